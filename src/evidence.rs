@@ -1,6 +1,6 @@
 //! Why one step waits for another, and how sure we are.
 
-use crate::address::{Node, Object, Phase};
+use crate::terraform::address::{Node, Object, Phase};
 
 /// How far a statement can be trusted. A conclusion is as certain as its weakest premise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema)]

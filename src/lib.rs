@@ -18,34 +18,34 @@
 //! # Ok::<(), tfknot::Error>(())
 //! ```
 
-mod address;
 mod analyze;
 mod cut;
 mod deadline;
-mod diagnose;
+mod edit;
 mod error;
 mod evidence;
-mod fix;
+mod findings;
 mod folder;
 mod graph;
 mod infer;
 mod inputs;
-mod knowledge;
 mod lexical;
 mod limits;
 mod model;
 mod options;
-mod prose;
+mod patch;
+mod providers;
 mod read;
 mod rebuild;
-mod release;
 pub mod render;
 pub mod report;
-mod rules;
+mod secrets;
 mod source;
-mod tangle;
+mod terraform;
+mod untyped;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+mod words;
 
 pub use analyze::analyze;
 pub use error::Error;
@@ -53,9 +53,9 @@ pub use folder::{Folder, MemoryFolder, join_paths};
 pub use inputs::Inputs;
 pub use options::Options;
 pub use read::config::is_configuration_file;
-pub use release::{Release, Tool};
 pub use render::{Format, Style, render};
 pub use report::Report;
+pub use terraform::release::{Release, Tool};
 
 /// Settings under which a property test tries the same cases in every run.
 #[cfg(test)]

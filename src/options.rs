@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::release::Release;
+use crate::terraform::release::Release;
 
 /// The settings of an analysis.
 #[derive(Clone, Debug)]

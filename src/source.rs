@@ -1,12 +1,33 @@
 //! Configuration files, and places in them.
 
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The text of one file, byte for byte, so that patches keep its line ends.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SourceFile {
     /// From the root module, with `/`.
     pub path: String,
+    /// It may hold secrets.
+    pub text: Arc<str>,
+}
+
+/// The changes to one file.
+#[derive(Clone, Debug)]
+pub struct FileEdit {
+    /// The file as it was read.
+    pub file: SourceFile,
+    /// In order, and none overlaps another.
+    pub edits: Vec<TextEdit>,
+}
+
+/// Replaces some bytes of a file.
+#[derive(Clone, PartialEq, Eq)]
+pub struct TextEdit {
+    /// The bytes that go.
+    pub bytes: Range<usize>,
+    /// What takes their place, with the file's own line ends. It may hold secrets.
     pub text: String,
 }
 
@@ -42,8 +63,33 @@ pub struct Location {
     pub downloaded: bool,
 }
 
+impl FileEdit {
+    /// The file's text with the edits made.
+    pub fn edited(&self) -> String {
+        let (mut edited, mut copied) = (String::new(), 0);
+        for edit in &self.edits {
+            edited += &self.file.text[copied..edit.bytes.start];
+            edited += &edit.text;
+            copied = edit.bytes.end;
+        }
+        edited + &self.file.text[copied..]
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SourceFile").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for TextEdit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TextEdit").field("bytes", &self.bytes).finish_non_exhaustive()
+    }
+}
+
 impl SourceFile {
-    pub fn locate(&self, bytes: Range<usize>, downloaded: bool) -> Location {
+    pub(crate) fn locate(&self, bytes: Range<usize>, downloaded: bool) -> Location {
         let before = &self.text[..bytes.start];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let line = self.text[line_start..].lines().next().unwrap_or_default();

@@ -1,38 +1,18 @@
 //! From inputs to report. Inputs are never modes: each settles more of the same facts.
 
-mod cycles;
-mod finding;
-mod gaps;
-mod printed;
-mod releases;
-mod reported;
 mod roots;
 
 use itertools::Itertools;
 
-use crate::address::Node;
 use crate::deadline::Deadline;
-use crate::evidence::Certainty;
-use crate::fix::keep::Keep;
+use crate::findings::keep::Keep;
+use crate::findings::{Context, cycle, gaps, neighbours, self_reference};
 use crate::model::clues::Clues;
-use crate::model::config::Config;
-use crate::rebuild::{self, ConfigGraph};
-use crate::report::{Code, Detail, Finding, Gap, Location, Report};
-use crate::{Error, Inputs, Options, diagnose, fix};
-use releases::Told;
-
-/// What is known about one root module.
-struct Scene<'a> {
-    clues: &'a Clues,
-    /// `None` where only pastes and files were given.
-    config: Option<&'a Config>,
-    /// Of that configuration, or of one in which nothing can be seen.
-    graph: &'a ConfigGraph<'a>,
-    told: Told,
-    options: &'a Options,
-    keep: &'a Keep,
-    deadline: Deadline,
-}
+use crate::read::release as releases;
+use crate::rebuild::ConfigGraph;
+use crate::report::Report;
+use crate::untyped::{Detail, Finding, Gap};
+use crate::{Error, Inputs, Options, secrets};
 
 /// Explains what the inputs hold. Finding nothing is an error unless they could have shown a fault.
 pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
@@ -48,19 +28,20 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
         let told = releases::with_configuration(told, config);
         let graph = ConfigGraph::new(config.unwrap_or(&unseen), told.release);
         let clues = if position == 0 { &inputs.clues } else { &no_clues };
-        let scene = Scene { clues, config, graph: &graph, told, options, keep: &keep, deadline };
+        let context = Context { clues, config, graph: &graph, told, options, keep: &keep, deadline };
         let directory = root.filter(|root| root.is_directory).map(|root| root.config.input.clone());
-        let found = scene.findings(&mut gaps);
+        let found = self::findings(&context, &mut gaps);
         if position == 0 {
             tool = told.release.tool;
             gaps::refuse_silence(inputs, &found)?;
         }
         findings.extend(found.into_iter().map(|finding| Finding { root: directory.clone(), ..finding }));
     }
-    findings.iter_mut().for_each(fix::secrets::hide_in);
     findings.sort_by_key(urgency);
     gaps.extend(gaps::of_unusable_inputs(&inputs.clues));
-    Ok(Report { findings, gaps: gaps::merged(gaps), tool })
+    let mut findings: Vec<crate::report::Finding> = findings.into_iter().map(Into::into).collect();
+    findings.iter_mut().for_each(secrets::hide_in);
+    Ok(Report { findings, gaps: gaps::merged(gaps).into_iter().map(Into::into).collect(), warnings: Vec::new(), tool })
 }
 
 /// The lowest is told first.
@@ -68,53 +49,19 @@ fn urgency(finding: &Finding) -> u8 {
     match finding.detail {
         Detail::Cycle(_) | Detail::SelfReference(_) => 0,
         Detail::NameCollision(_) | Detail::PartialDestroy(_) => 1,
-        Detail::Replacement(_) => 2 + u8::from(finding.follows_another()),
+        Detail::Replacement(ref replacement) => 2 + u8::from(replacement.follows_another),
     }
 }
 
-impl Scene<'_> {
-    fn findings(&self, gaps: &mut Vec<Gap>) -> Vec<Finding> {
-        let mut findings = cycles::explain(self, gaps);
-        let neighbours =
-            diagnose::neighbours::diagnose(self.clues, self.config, self.told.release, !findings.is_empty(), gaps);
-        link_to_replacements(&mut findings, &neighbours);
-        findings.extend(self.self_references());
-        findings.extend(neighbours);
-        gaps.extend(self.config.and_then(|config| gaps::modules_not_installed(config, self.told.release.tool)));
-        findings
-    }
-
-    fn self_references(&self) -> Vec<Finding> {
-        let in_source = self.config.into_iter().flat_map(|config| {
-            rebuild::self_references(config)
-                .into_iter()
-                .map(|(node, id)| (node, Some(config.locate(id)), Certainty::Derived))
-        });
-        let mut found: Vec<(Node, Option<Location>, Certainty)> = in_source.collect();
-        let in_source = found.len();
-        for reported in &self.clues.self_references {
-            let node = Node::parse(&reported.name);
-            // Terraform names the block without its module.
-            match found[..in_source].iter_mut().find(|(known, ..)| known.address.object == node.address.object) {
-                Some((.., certainty)) => *certainty = Certainty::Observed,
-                None => found.push((node, None, Certainty::Observed)),
-            }
-        }
-        let finding = |(node, location, certainty): (Node, _, _)| Finding {
-            code: Code::SelfReference,
-            headline: format!("{} refers to itself", node.name),
-            explanation: vec![
-                "Its value would be needed to work out that same value, so it can never be known.".to_owned(),
-            ],
-            certainty,
-            root: None,
-            location,
-            fixes: fix::config::for_self_reference(&node, self.config),
-            prevention: None,
-            detail: Detail::SelfReference(node),
-        };
-        found.into_iter().map(finding).collect()
-    }
+fn findings(context: &Context, gaps: &mut Vec<Gap>) -> Vec<Finding> {
+    let mut findings = cycle::find(context, gaps);
+    let neighbours =
+        neighbours::diagnose(context.clues, context.config, context.told.release, !findings.is_empty(), gaps);
+    link_to_replacements(&mut findings, &neighbours);
+    findings.extend(self_reference::find(context));
+    findings.extend(neighbours);
+    gaps.extend(context.config.and_then(|config| gaps::modules_not_installed(config, context.told.release.tool)));
+    findings
 }
 
 /// A cycle is set off by the replacements in it that no other change forces, or by the start of their cascade.

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::gaps;
-use super::releases::Told;
-use crate::address::Address;
+use crate::findings::gaps;
 use crate::folder::Folder;
 use crate::model::config::{Call, Config};
-use crate::report::Gap;
+use crate::read::release::Told;
+use crate::terraform::address::Address;
+use crate::untyped::Gap;
 use crate::{Error, Inputs, Options, read};
 
 /// How many addresses are looked up to choose between root modules.
@@ -68,7 +68,7 @@ fn addresses(inputs: &Inputs) -> Vec<Address> {
     let errors = clues.cycles.iter().flat_map(|error| &error.names);
     let names = errors
         .chain(clues.graphs.iter().flat_map(|graph| &graph.names))
-        .map(|name| crate::address::Node::parse(name).address);
+        .map(|name| crate::terraform::address::Node::parse(name).address);
     let stored = clues.states.iter().flat_map(|state| &state.objects).map(|object| object.address.clone());
     let planned = clues.plans.iter().flat_map(|plan| &plan.changes).filter_map(|change| change.address.clone());
     names.chain(stored).chain(planned).take(MOST_ADDRESSES).collect()

@@ -27,7 +27,8 @@ pub fn write(directory: &Path, report: &Report, style: &Style) -> Result<()> {
     let mut files = Vec::from(REPORTS.map(|(name, format)| (name.to_owned(), render(report, format, style))));
     for (number, finding) in (1..=FINDINGS).zip(&report.findings) {
         if has_picture(finding) {
-            let alone = Report { findings: vec![finding.clone()], gaps: Vec::new(), tool: report.tool };
+            let alone =
+                Report { findings: vec![finding.clone()], gaps: Vec::new(), warnings: Vec::new(), tool: report.tool };
             files.push((format!("finding-{number}.svg"), render(&alone, Format::Svg, style)));
         }
         let fixes = (1..).zip(&finding.fixes).map(|(rank, fix)| (format!("fix-{rank}"), fix));

@@ -73,8 +73,14 @@ fn describe(number: usize, fix: &Fix) {
         |verb: &str, addresses: &[String]| (!addresses.is_empty()).then(|| format!("{verb} {}.", addresses.join(", ")));
     let more = (!fix.commands.is_empty() || fix.snippet.is_some())
         .then(|| "The patch is only part of this fix: run without --patch for the rest.".to_owned());
-    let cautions = [fix.assumption.clone(), listed("Destroys", &fix.destroys), listed("Replaces", &fix.replaces), more];
-    let lines = [fix.summary.clone()].into_iter().chain(fix.notes.clone()).chain(cautions.into_iter().flatten());
+    let cautions = [
+        fix.assumption.as_deref().map(str::to_owned),
+        listed("Destroys", &fix.destroys),
+        listed("Replaces", &fix.replaces),
+        more,
+    ];
+    let lines =
+        [&fix.summary].into_iter().chain(&fix.notes).map(ToString::to_string).chain(cautions.into_iter().flatten());
     terminal::note(format!("fix {number}: {}", { lines }.join("\n")));
 }
 

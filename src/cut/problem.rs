@@ -47,7 +47,7 @@ impl Problem {
 
 /// Each node's component. Where the edges have no loop, that is its place in an order in which all lead forward.
 pub fn components<'a>(node_count: usize, edges: impl Iterator<Item = &'a Edge> + Clone) -> Vec<u32> {
-    graph::components(node_count, &Adjacency::new(node_count, edges.map(|edge| (edge.from, edge.to))))
+    graph::component_numbers(node_count, &Adjacency::new(node_count, edges.map(|edge| (edge.from, edge.to))))
 }
 
 /// A problem that shares no loop and no cause with the rest, indexed for searching. No edge leads to its own start.

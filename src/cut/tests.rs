@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::iproduct;
 
 use super::*;
-use crate::graph::knots;
+use crate::graph::cyclic_components;
 
 type Edges = Vec<(u32, u32)>;
 
@@ -31,7 +31,8 @@ fn with_twins(random: &mut Rng, blocks: u32) -> Edges {
 }
 
 fn ends_every_loop(nodes: u32, edges: &Edges, is_removed: impl Fn(u32) -> bool) -> bool {
-    knots(nodes as usize, (0..).zip(edges).filter(|&(index, _)| !is_removed(index)).map(|(_, &edge)| edge)).is_empty()
+    cyclic_components(nodes as usize, (0..).zip(edges).filter(|&(index, _)| !is_removed(index)).map(|(_, &edge)| edge))
+        .is_empty()
 }
 
 /// The least cost of the backward edges in any order of the nodes, from every set of nodes that can come first.

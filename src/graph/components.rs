@@ -5,7 +5,7 @@ use super::Adjacency;
 const UNSEEN: u32 = 0;
 
 /// Each node's component, as a number below `node_count`. No edge leads to a lower number.
-pub fn components(node_count: usize, graph: &Adjacency) -> Vec<u32> {
+pub fn component_numbers(node_count: usize, graph: &Adjacency) -> Vec<u32> {
     // An open node holds the earliest visit that it reaches, counted from 1. A closed one holds its component,
     // counted down from the top, which is above every visit that is still open.
     let mut rank = vec![UNSEEN; node_count];
@@ -57,7 +57,7 @@ mod tests {
             let edges: Vec<_> =
                 (0..random.u32(..2 * nodes)).map(|_| (random.u32(..nodes), random.u32(..nodes))).collect();
             let graph = Adjacency::new(nodes as usize, edges.iter().copied());
-            let component = components(nodes as usize, &graph);
+            let component = component_numbers(nodes as usize, &graph);
             let reaches = |from: u32, to: u32| from == to || graph.reach([from], |_| true).contains(to as usize);
             for (a, b) in itertools::iproduct!(0..nodes, 0..nodes) {
                 assert_eq!(component[a as usize] == component[b as usize], reaches(a, b) && reaches(b, a), "{edges:?}");

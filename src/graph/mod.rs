@@ -1,4 +1,4 @@
-//! Graphs of waits, and their knots: the strongly connected components.
+//! Graphs of waits, and their strongly connected components.
 
 mod adjacency;
 mod components;
@@ -7,11 +7,11 @@ use std::cmp::Reverse;
 
 pub use adjacency::Adjacency;
 
-pub use components::components;
+pub use components::component_numbers;
 
-use crate::address::Node;
 use crate::evidence::{Certainty, Reason};
 use crate::model::config::ReferenceId;
+use crate::terraform::address::Node;
 
 /// `from` waits for `to`. Both index the nodes of the graph that holds the wait.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ impl Wait {
 
 /// The steps that one `Cycle:` error lists, with at most one wait for each ordered pair.
 #[derive(Clone, Debug, Default)]
-pub struct Knot {
+pub struct Component {
     pub nodes: Vec<Node>,
     pub waits: Vec<Wait>,
 }
@@ -55,25 +55,25 @@ pub fn merge_parallel(mut waits: Vec<Wait>) -> Vec<Wait> {
 }
 
 /// Whether the waits join all the nodes into one component.
-pub fn is_one_knot(node_count: usize, waits: &[Wait]) -> bool {
-    let knots = knots(node_count, waits.iter().map(|wait| (wait.from, wait.to)));
-    knots.first().is_some_and(|members| members.len() == node_count)
+pub fn is_one_component(node_count: usize, waits: &[Wait]) -> bool {
+    let components = cyclic_components(node_count, waits.iter().map(|wait| (wait.from, wait.to)));
+    components.first().is_some_and(|members| members.len() == node_count)
 }
 
 /// The components that hold a loop, each in ascending order, ordered by their first node.
-pub fn knots(node_count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Vec<Vec<u32>> {
+pub fn cyclic_components(node_count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Vec<Vec<u32>> {
     let graph = Adjacency::new(node_count, edges);
-    let component = components(node_count, &graph);
+    let component = component_numbers(node_count, &graph);
     let mut position = vec![None; node_count];
-    let mut knots: Vec<Vec<u32>> = Vec::new();
+    let mut components: Vec<Vec<u32>> = Vec::new();
     for (node, &ours) in (0..).zip(&component) {
         if graph.successors(node).iter().any(|&next| component[next as usize] == ours) {
-            let knot = *position[ours as usize].get_or_insert_with(|| {
-                knots.push(Vec::new());
-                knots.len() - 1
+            let component = *position[ours as usize].get_or_insert_with(|| {
+                components.push(Vec::new());
+                components.len() - 1
             });
-            knots[knot].push(node);
+            components[component].push(node);
         }
     }
-    knots
+    components
 }

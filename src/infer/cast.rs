@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::address::{Address, Mode, Node, Object, Phase};
+use crate::terraform::address::{Address, Mode, Node, Object, Phase};
 
 /// What kind of thing a block is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

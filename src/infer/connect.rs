@@ -46,7 +46,7 @@ struct Pieces {
 impl Pieces {
     fn new(count: usize, waits: &[Wait]) -> Pieces {
         let loops = (0..count as u32).map(|node| (node, node));
-        let members = graph::knots(count, waits.iter().map(|wait| (wait.from, wait.to)).chain(loops));
+        let members = graph::cyclic_components(count, waits.iter().map(|wait| (wait.from, wait.to)).chain(loops));
         let mut piece_of = vec![0; count];
         for (piece, nodes) in members.iter().enumerate() {
             nodes.iter().for_each(|&node| piece_of[node as usize] = piece);

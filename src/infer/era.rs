@@ -2,9 +2,9 @@
 
 use super::Puzzle;
 use super::cost::Cost;
-use crate::address::{Key, Mode, Node, Object, Phase};
 use crate::model::clues::Order;
-use crate::release::Release;
+use crate::terraform::address::{Key, Mode, Node, Object, Phase};
+use crate::terraform::release::Release;
 
 /// Releases with the same rules, as far as a paste can show.
 #[derive(Clone, Copy, Debug)]

@@ -15,11 +15,11 @@ mod prior;
 mod red;
 mod weave;
 
-use crate::address::{Node, Phase};
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Wait};
 use crate::model::clues::Order;
-use crate::release::Release;
+use crate::terraform::address::{Node, Phase};
+use crate::terraform::release::Release;
 use cast::Cast;
 use cost::Cost;
 use prior::Prior;

@@ -1,12 +1,12 @@
 //! The waits that follow from the names alone.
 
 use super::cast::{Cast, Role};
-use crate::address::Phase;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::Wait;
-use crate::release::Release;
-use crate::rules::ordering::{self, Step};
-use crate::rules::structure;
+use crate::terraform::address::Phase;
+use crate::terraform::ordering::{self, Step};
+use crate::terraform::release::Release;
+use crate::terraform::structure;
 
 /// Waits for a module's start and of its end, and between the steps of one block.
 pub fn waits(cast: &Cast, release: Release) -> Vec<Wait> {

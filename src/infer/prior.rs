@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::cast::{Block, Cast, Role};
 use super::cost::{Cost, IMPLAUSIBLE, ln};
-use crate::address::Object;
-use crate::knowledge::relations::{self, Kinship, Relation};
+use crate::providers::relations::{self, Kinship, Relation};
+use crate::terraform::address::Object;
 
 /// Words that tell nothing about which resource is meant.
 const FILLERS: [&str; 6] = ["this", "main", "default", "id", "arn", "name"];

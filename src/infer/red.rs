@@ -21,18 +21,18 @@ pub fn red_components(dump: &GraphDump) -> Vec<RedComponent> {
         return Vec::new();
     }
     // Every real edge is drawn, and a red one never leaves its component, so the components are the real ones.
-    let knots = graph::knots(dump.names.len(), dump.edges.iter().chain(&dump.red).copied());
+    let components = graph::cyclic_components(dump.names.len(), dump.edges.iter().chain(&dump.red).copied());
     let mut knot_of = vec![None; dump.names.len()];
-    for (knot, members) in knots.iter().enumerate() {
-        members.iter().for_each(|&member| knot_of[member as usize] = Some(knot));
+    for (component, members) in components.iter().enumerate() {
+        members.iter().for_each(|&member| knot_of[member as usize] = Some(component));
     }
-    let mut red = vec![Vec::new(); knots.len()];
+    let mut red = vec![Vec::new(); components.len()];
     for &(from, to) in &dump.red {
-        if let Some(knot) = knot_of[from as usize].filter(|&knot| knot_of[to as usize] == Some(knot)) {
-            red[knot].push((from, to));
+        if let Some(component) = knot_of[from as usize].filter(|&component| knot_of[to as usize] == Some(component)) {
+            red[component].push((from, to));
         }
     }
-    let hidden = knots.into_iter().zip(red).filter(|(_, unsettled)| !unsettled.is_empty());
+    let hidden = components.into_iter().zip(red).filter(|(_, unsettled)| !unsettled.is_empty());
     hidden
         .map(|(members, unsettled)| match ring(&members, &unsettled) {
             Some(members) => RedComponent { members, order: Order::Rotated, unsettled },

@@ -4,7 +4,7 @@ use super::dump::GraphDump;
 use super::plan::Plan;
 use super::state::State;
 use crate::folder::MemoryFolder;
-use crate::release::{Release, Tool};
+use crate::terraform::release::{Release, Tool};
 
 /// The contents of every input but directories. `input` fields name the input that a clue came from.
 #[derive(Default)]

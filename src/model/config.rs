@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::address::{Address, Key, Mode};
-use crate::release::Release;
 use crate::source::{Location, SourceFile, Span};
+use crate::terraform::address::{Address, Key, Mode};
+use crate::terraform::release::Release;
 
 /// A root module and everything that it calls.
 #[derive(Clone, Debug)]

@@ -5,3 +5,4 @@ pub mod config;
 pub mod dump;
 pub mod plan;
 pub mod state;
+pub mod syntax;

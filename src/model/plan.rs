@@ -6,8 +6,8 @@ mod value;
 pub use path::{Path, Step};
 pub use value::{Hidden, Value};
 
-use crate::address::{Address, Key};
-use crate::release::Release;
+use crate::terraform::address::{Address, Key};
+use crate::terraform::release::Release;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {

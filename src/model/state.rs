@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::address::Address;
-use crate::release::Release;
+use crate::terraform::address::Address;
+use crate::terraform::release::Release;
 
 #[derive(Clone, Debug)]
 pub struct State {

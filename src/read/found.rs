@@ -11,7 +11,7 @@ use crate::model::clues::{Clues, CycleError, Diagnostic, SelfReference, UnitCycl
 use crate::model::dump::GraphDump;
 use crate::model::plan::Plan;
 use crate::model::state::State;
-use crate::release::{Release, Tool};
+use crate::terraform::release::{Release, Tool};
 
 /// Of more errors than this, the first and the latest are kept.
 const DIAGNOSTICS: usize = 1000;

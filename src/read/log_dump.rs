@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::found::Found;
 use super::past_limit;
 use super::text::Line;
-use crate::address::Node;
 use crate::error::Error;
 use crate::limits;
 use crate::model::dump::{DumpKind, GraphDump};
+use crate::terraform::address::Node;
 
 pub const HEADER: &str = "Graph validation failed. Graph:";
 

@@ -7,6 +7,7 @@ mod found;
 mod json;
 mod log_dump;
 pub mod plan;
+pub mod release;
 mod run_hints;
 mod saved_plan;
 mod state;

@@ -2,8 +2,8 @@
 
 use super::found::{Found, Looks};
 use super::text::Line;
-use crate::address::Address;
-use crate::release::{Release, Tool};
+use crate::terraform::address::Address;
+use crate::terraform::release::{Release, Tool};
 
 const PROGRAMS: [(&str, Tool); 2] = [("Terraform ", Tool::Terraform), ("OpenTofu ", Tool::OpenTofu)];
 const PROSE: [&str; 4] =

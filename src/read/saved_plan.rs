@@ -10,7 +10,7 @@ use super::found::Found;
 use super::{first_bytes, inconclusive, json, plan, state, too_large, unreadable};
 use crate::error::Error;
 use crate::limits::DOCUMENT_BYTES;
-use crate::release::{Release, Tool};
+use crate::terraform::release::{Release, Tool};
 
 const MANIFEST: &str = "tfconfig/modules.json";
 const LOCK_FILE: &str = ".terraform.lock.hcl";

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::ConfigGraph;
 use super::config::Kind;
-use crate::address::{Address, Key, ModuleStep, Object, join};
 use crate::model::config::{Item, ItemKind, Repetition};
 use crate::read::config::syntax::{self, Attribute, Expr, ExprKind, Step};
+use crate::terraform::address::{Address, Key, ModuleStep, Object, join};
 
 /// Longer chains of locals and variables are unknown.
 const MOST_STEPS: usize = 32;

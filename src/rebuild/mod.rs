@@ -4,4 +4,4 @@ pub mod apply;
 mod config;
 pub mod evaluate;
 
-pub use config::{ConfigGraph, knots_of_instances, self_references};
+pub use config::{ConfigGraph, components_of_instances, self_references};

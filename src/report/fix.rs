@@ -1,24 +1,26 @@
 //! What to change.
 
-use super::Location;
+use super::{Command, FileEdit, Location, Text};
 
 /// One way to end a failure. The patch comes first, then the commands, then the user's own command again.
 #[derive(Clone, Debug, Default)]
 pub struct Fix {
     /// What to do, in a sentence.
-    pub summary: String,
+    pub summary: Text,
     /// What it takes for granted, as a sentence, where the inputs do not settle that.
-    pub assumption: Option<String>,
+    pub assumption: Option<Text>,
     /// What else to know, a sentence each: ordering that is lost, downtime, warnings.
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     /// The references to remove or redirect, or the blocks to edit.
     pub locations: Vec<Location>,
-    /// A unified diff, `-p1` from the root module.
+    /// The changes to the user's files. They hold whole files, so they are for writing and never for showing.
+    pub edits: Vec<FileEdit>,
+    /// The edits as a unified diff, `-p1` from the root module. `None` also where it would show a hidden literal.
     pub patch: Option<String>,
     /// HCL to write by hand, where there is no patch.
-    pub snippet: Option<String>,
-    /// Commands as unquoted words. tfknot never runs them.
-    pub commands: Vec<Vec<String>>,
+    pub snippet: Option<Text>,
+    /// What to run, in order.
+    pub commands: Vec<Command>,
     /// Instances known to be destroyed for good once the change goes through with this fix.
     pub destroys: Vec<String>,
     /// Instances known to be replaced once the change goes through with this fix.

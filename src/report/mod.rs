@@ -1,19 +1,23 @@
 //! The result of an analysis: plain data, and all that a renderer needs.
 
 mod code;
+pub(crate) mod command;
 mod cycle;
 mod fix;
 mod neighbour;
+mod text;
 
 pub use code::Code;
+pub use command::Command;
 pub use cycle::{Cause, Cut, Cycle, Edge};
 pub use fix::{Checked, Fix};
 pub use neighbour::*;
+pub use text::{Piece, Span, Text};
 
-pub use crate::address::{Address, Key, Mode, ModuleStep, Node, Object, Phase};
 pub use crate::evidence::{Certainty, Reason};
-use crate::release::Tool;
-pub use crate::source::Location;
+pub use crate::source::{FileEdit, Location, SourceFile, TextEdit};
+pub use crate::terraform::address::{Address, Key, Mode, ModuleStep, Node, Object, Phase};
+use crate::terraform::release::Tool;
 
 /// What is wrong, and what could not be told.
 #[derive(Clone, Debug)]
@@ -22,6 +26,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// What the inputs left open.
     pub gaps: Vec<Gap>,
+    /// What a change will silently cost. These do not fail a run.
+    pub warnings: Vec<Finding>,
     /// The program that commands are written for.
     pub tool: Tool,
 }
@@ -30,9 +36,9 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gap {
     /// What could not be told, in a sentence.
-    pub summary: String,
-    /// The input or command that would settle it. Commands stand in backticks.
-    pub remedy: String,
+    pub summary: Text,
+    /// The input or command that would settle it.
+    pub remedy: Text,
 }
 
 /// One thing that is wrong.
@@ -41,11 +47,13 @@ pub struct Finding {
     /// Stable, with a page in the book.
     pub code: Code,
     /// The answer in one line, without a full stop. A guess says "probably".
-    pub headline: String,
+    pub headline: Text,
     /// What happened, in short paragraphs.
-    pub explanation: Vec<String>,
+    pub explanation: Vec<Text>,
     /// How sure the headline is.
     pub certainty: Certainty,
+    /// Terraform has not reported it yet: tfknot worked out that it will.
+    pub predicted: bool,
     /// The directory input, as it was named, that locations and patches are relative to.
     pub root: Option<String>,
     /// The one place to look at first.

@@ -117,7 +117,7 @@ impl<'a> Workspace<'a> {
             )?;
         }
         for words in &fix.commands {
-            self.succeeds(&words[1..].iter().map(String::as_str).collect::<Vec<_>>())?;
+            self.succeeds(&words[1..].iter().map(tfknot::report::Text::as_str).collect::<Vec<_>>())?;
         }
         self.succeeds(&["apply"]).or_else(|error| if trips_itself(&error) { Ok(()) } else { Err(error) })
     }

@@ -39,9 +39,10 @@ fn numbered(prefix: &str, amount: usize) -> Vec<String> {
 fn finding(detail: Detail) -> Finding {
     Finding {
         code: Code::Other,
-        headline: "the headline".into(),
+        headline: said("the headline"),
         explanation: vec![],
         certainty: Certainty::Derived,
+        predicted: false,
         root: None,
         location: None,
         detail,
@@ -51,7 +52,7 @@ fn finding(detail: Detail) -> Finding {
 }
 
 fn report(findings: Vec<Finding>) -> Report {
-    Report { findings, gaps: vec![], tool: Tool::Terraform }
+    Report { findings, gaps: vec![], warnings: vec![], tool: Tool::Terraform }
 }
 
 fn with_fix(fix: Fix) -> Report {
@@ -64,8 +65,16 @@ fn location(file: &str, line: u32, source_line: &str, text: &str) -> Location {
     Location { file: file.into(), line, column, text, source_line, downloaded }
 }
 
-fn words(command: &str) -> Vec<String> {
-    command.split(' ').map(String::from).collect()
+fn said(words: &str) -> Text {
+    Text::of(Piece::Words, words)
+}
+
+fn name(name: impl std::fmt::Display) -> Text {
+    Text::of(Piece::Name, name)
+}
+
+fn words(command: &str) -> Command {
+    command.split(' ').map(name).collect()
 }
 
 fn plain(report: &Report, format: Format) -> String {
@@ -179,12 +188,13 @@ fn a_cycle_that_was_cut_off_may_have_no_loop() {
 #[test]
 fn a_fix_shows_all_that_it_holds() {
     let fix = Fix {
-        summary: "Move it.".into(),
-        assumption: Some("This assumes a lot.".into()),
-        notes: vec!["Some order is lost.".into()],
+        edits: vec![],
+        summary: said("Move it."),
+        assumption: Some(said("This assumes a lot.")),
+        notes: vec![said("Some order is lost.")],
         locations: vec![location("main.tf", 12, "\tnamé = \"${a.b.id}-x\"", "a.b.id")],
         patch: Some("--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\r\n+new\r\n".into()),
-        snippet: Some("moved {}".into()),
+        snippet: Some(said("moved {}")),
         commands: vec![words("terraform state mv a.b[1] a.b[\"x\"]")],
         destroys: vec!["a.b[0]".into()],
         replaces: vec!["a.c".into(), "a.d".into()],
@@ -251,8 +261,8 @@ fn every_kind_of_finding_is_in_every_format() {
     let report = report(vec![
         finding(Detail::SelfReference(Node::parse("a.itself"))),
         finding(Detail::Replacement(Replacement { cascade, ..Replacement::default() })),
-        Finding { headline: "taken".into(), ..finding(Detail::NameCollision(NameCollision::default())) },
-        Finding { headline: "vanished".into(), ..finding(Detail::PartialDestroy(PartialDestroy::default())) },
+        Finding { headline: said("taken"), ..finding(Detail::NameCollision(NameCollision::default())) },
+        Finding { headline: said("vanished"), ..finding(Detail::PartialDestroy(PartialDestroy::default())) },
     ]);
     for format in FORMATS {
         for expected in ["a.itself", "a.step0", "20 more changes", "a.step29", "taken", "vanished"] {
@@ -286,19 +296,25 @@ fn users_text_stays_text_wherever_it_stands() {
     cycle.edges[0] = Edge { locations: vec![at.clone()], via: Some(Box::new(at.clone())), ..edge(0, 1) };
     let text = || hostile.to_owned();
     let fix = Fix {
-        summary: text(),
-        assumption: Some(text()),
-        notes: vec![text()],
+        summary: name(text()),
+        assumption: Some(name(text())),
+        notes: vec![name(text())],
         locations: vec![at],
         patch: Some(text()),
-        snippet: Some(text()),
-        commands: vec![vec![text(), text()]],
+        snippet: Some(name(text())),
+        commands: vec![vec![name(text()), name(text())]],
         destroys: vec![text()],
         ..Fix::default()
     };
     let (headline, explanation, root) = (text(), vec![text()], Some(text()));
-    let finding = Finding { headline, explanation, root, fixes: vec![fix], ..finding(Detail::Cycle(cycle)) };
-    let report = Report { gaps: vec![Gap { summary: text(), remedy: text() }], ..report(vec![finding]) };
+    let finding = Finding {
+        headline: name(headline),
+        explanation: explanation.into_iter().map(name).collect(),
+        root,
+        fixes: vec![fix],
+        ..finding(Detail::Cycle(cycle))
+    };
+    let report = Report { gaps: vec![Gap { summary: name(text()), remedy: name(text()) }], ..report(vec![finding]) };
 
     for output in FORMATS.iter().flat_map(|&format| [plain(&report, format), whole(&report, format)]) {
         assert!(!output.contains(['\u{1b}', '\u{202e}', '\0']), "{output}");
@@ -319,7 +335,7 @@ fn huge_reports_stay_small_and_count_what_they_leave_out() {
     let long_ring = report(vec![finding(Detail::Cycle(ring(&numbered("a.r", 200_000))))]);
     let long_name = "x".repeat(100_000);
     let wordy =
-        Finding { explanation: vec![long_name.clone(); 3], ..finding(Detail::Cycle(ring(&[&long_name, "a.b"]))) };
+        Finding { explanation: vec![name(&long_name); 3], ..finding(Detail::Cycle(ring(&[&long_name, "a.b"]))) };
     let many = report(vec![wordy; 300]);
     for format in FORMATS {
         let limit = match format {

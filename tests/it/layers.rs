@@ -6,15 +6,17 @@ use std::path::Path;
 use regex::Regex;
 
 const LAYERS: &[&str] = &[
-    "address deadline error folder lexical limits prose release source",
-    "evidence knowledge model options",
-    "graph rules",
+    "deadline error folder lexical limits source",
+    "evidence terraform",
+    "model options providers",
+    "graph",
     "cut read report",
-    "infer inputs render",
+    "edit evaluate infer inputs patch secrets",
     "rebuild",
-    "tangle",
-    "fix",
-    "diagnose",
+    "foresee",
+    // TRANSITION: findings comes before words.
+    "findings untyped words",
+    "render",
     "analyze",
     "wasm",
 ];

@@ -40,9 +40,10 @@ pub fn verify(report: &mut Report, binary: Option<&Path>, sources: &Sources) -> 
         }
         if let Err(Failure(cause)) = verified {
             terminal::warn(format!("could not verify: {cause}"));
-            report
-                .gaps
-                .push(Gap { summary: format!("Not every fix could be verified: {cause}."), remedy: REMEDY.to_owned() });
+            report.gaps.push(Gap {
+                summary: format!("Not every fix could be verified: {cause}.").into(),
+                remedy: REMEDY.to_owned().into(),
+            });
         }
     }
     Ok(())
@@ -144,7 +145,7 @@ impl Baseline<'_> {
 
 /// Why a fix cannot be tried, if it cannot.
 fn obstacle(fix: &Fix) -> Option<&'static str> {
-    if !fix.commands.iter().all(|command| program::edits_state_only(command)) {
+    if !fix.commands.iter().all(|command| program::edits_state_only(&plain(command))) {
         Some("it needs an apply, which tfknot never runs")
     } else if fix.patch.is_none() && (fix.commands.is_empty() || fix.snippet.is_some()) {
         Some("it has to be made by hand")
@@ -169,6 +170,10 @@ fn judge_fixes(finding: &mut Finding, mut attempt: impl FnMut(&Fix) -> Result<Ve
     Ok(())
 }
 
+fn plain(command: &[tfknot::report::Text]) -> Vec<String> {
+    command.iter().map(ToString::to_string).collect()
+}
+
 fn with_verdict(mut fix: Fix, verdict: Verdict) -> Fix {
     let (checked, note) = match verdict {
         Verdict::Confirmed(note) => (Checked::Terraform, note),
@@ -176,7 +181,7 @@ fn with_verdict(mut fix: Fix, verdict: Verdict) -> Fix {
         Verdict::Untried(note) => (fix.checked, note),
     };
     fix.checked = checked;
-    fix.notes.insert(0, note);
+    fix.notes.insert(0, note.into());
     fix
 }
 
@@ -186,6 +191,7 @@ fn try_fix(fix: &Fix, at_apply: bool, probes: &[Reproduction], program: &Program
     copy.reset()?;
     fix.patch.as_deref().map(|patch| copy.apply(patch)).transpose()?;
     for command in &fix.commands {
+        let command = &plain(command);
         if let Err(error) = program.edit_state(command)? {
             return Ok(rejected(&format!("one of its commands fails ({error})")));
         }

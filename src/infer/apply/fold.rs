@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::address::Phase;
 use crate::infer::cast::Cast;
 use crate::infer::{Evidence, order};
+use crate::terraform::address::Phase;
 
 const MOST_NODES: usize = 256;
 

@@ -7,8 +7,8 @@ use super::set::Set;
 use super::stage::{Flag, Stage};
 use crate::infer::cost::{Cost, ln};
 use crate::model::clues::Order;
-use crate::release::Release;
-use crate::rules::ordering;
+use crate::terraform::ordering;
+use crate::terraform::release::Release;
 
 /// The cost of each wait that other inputs contradict or add.
 const CONTRADICTION: Cost = 250;

@@ -7,7 +7,7 @@ use super::set::Set;
 use super::stage::Stage;
 use crate::infer::cost::{Cost, ln};
 use crate::model::clues::Order;
-use crate::rules::ordering;
+use crate::terraform::ordering;
 
 /// The kinds that a new tie may have, each about as often as it occurs.
 const KINDS: [Kind; 12] = {

@@ -1,8 +1,8 @@
 //! One release's ordering rules, tabulated so that a node's waits take a few bit operations.
 
 use super::set::Set;
-use crate::release::Release;
-use crate::rules::ordering::{self, Link, Step, Waits};
+use crate::terraform::ordering::{self, Link, Step, Waits};
+use crate::terraform::release::Release;
 
 /// A step, with what else about its own block the rules ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 use super::facts::{Kind, Tie};
 use super::rulebook::{Class, Rulebook};
 use super::set::Set;
-use crate::address::Phase;
 use crate::infer::cast::{Cast, Role};
 use crate::infer::cost::{Cost, IMPLAUSIBLE};
 use crate::infer::era::Era;
 use crate::infer::{Evidence, named};
-use crate::knowledge::relations;
+use crate::providers::relations;
+use crate::terraform::address::Phase;
 
 /// A block depends on about one and a half of the others. This is the logarithm of that.
 const TIES_PER_BLOCK: Cost = 40;
@@ -241,7 +241,7 @@ fn class(cast: &Cast, node: u32) -> Class {
 impl<const W: usize> Stage<'_, W> {
     /// The destroys that go last if the blocks with a deposed object are the ones that say `create_before_destroy`.
     pub fn usual_last(&self, era: usize) -> Set<W> {
-        let has_flags = crate::rules::ordering::plain_destroy_can_go_last(self.eras[era].era.release);
+        let has_flags = crate::terraform::ordering::plain_destroy_can_go_last(self.eras[era].era.release);
         let flags = self.flags.iter().filter(|flag| has_flags && self.blocks[flag.block].nodes.meets(self.deposed));
         flags.fold(self.deposed, |last, flag| last | (flag.nodes - self.replaced))
     }

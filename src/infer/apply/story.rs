@@ -12,8 +12,8 @@ use super::{Story, cut};
 use crate::evidence::Reason;
 use crate::graph::Wait;
 use crate::infer::{MOST_WAITS, guess};
-use crate::release::Release;
-use crate::rules::ordering;
+use crate::terraform::ordering;
+use crate::terraform::release::Release;
 
 /// For each ordered pair of places, how many samples have that wait.
 pub struct Tally {

@@ -2,11 +2,11 @@
 
 use super::tree::Tree;
 use super::{Search, Thread};
-use crate::address::Object;
 use crate::infer::cast::Role;
 use crate::infer::cost::window;
 use crate::infer::prior::{NAMESAKE, is_switch};
-use crate::knowledge::relations::{self, Relation};
+use crate::providers::relations::{self, Relation};
+use crate::terraform::address::Object;
 
 /// Only waits that leave the order possible: for an earlier node, or for one further down the same branch.
 pub fn find(search: &Search, tree: &Tree, threads: &[Thread]) -> Vec<Thread> {

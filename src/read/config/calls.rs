@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::manifest::Manifest;
 use super::{files, module, syntax};
-use crate::address;
 use crate::error::Error;
 use crate::folder::{Folder, join_paths};
 use crate::limits;
 use crate::model::config::{Call, ItemKind, Module, ModuleCall};
-use crate::release::Release;
+use crate::terraform::address;
+use crate::terraform::release::Release;
 
 /// Where a call's module is.
 struct Place {

@@ -8,8 +8,8 @@ use super::overrides::is_override_file;
 use crate::error::Error;
 use crate::folder::{Folder, join_paths};
 use crate::limits;
-use crate::release::Release;
 use crate::source::SourceFile;
+use crate::terraform::release::Release;
 
 /// Whether Terraform or OpenTofu would load a file of that name.
 pub fn is_configuration_file(name: &str) -> bool {
@@ -54,7 +54,7 @@ pub fn read(folder: &dyn Folder, path: String) -> Result<SourceFile, Error> {
         Ok(bytes) => bytes,
     };
     let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
-    Ok(SourceFile { path, text: encoding.decode_without_bom_handling(&bytes).0.into_owned() })
+    Ok(SourceFile { path, text: encoding.decode_without_bom_handling(&bytes).0.into() })
 }
 
 pub fn read_all<'a>(

@@ -2,10 +2,10 @@
 
 use super::references;
 use super::syntax::{Attribute, Block, Body, Expr};
-use crate::address::{Address, Mode};
-use crate::knowledge::relations;
 use crate::model::config::{Item, ItemKind, ModuleCall, Reference, Repetition, Resource, Role};
+use crate::providers::relations;
 use crate::source::SourceFile;
+use crate::terraform::address::{Address, Mode};
 
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 

@@ -18,8 +18,8 @@ pub use files::is_configuration_file;
 use crate::error::Error;
 use crate::folder::Folder;
 use crate::model::config::{Config, Module};
-use crate::release::Release;
-use crate::source::SourceFile;
+use crate::source::{FileEdit, SourceFile};
+use crate::terraform::release::Release;
 
 /// Loads what `release` would load. With no release, `.tofu` files count if there are any.
 pub fn load(input: &str, folder: &dyn Folder, release: Option<Release>) -> Result<Config, Error> {
@@ -35,7 +35,7 @@ pub fn load(input: &str, folder: &dyn Folder, release: Option<Release>) -> Resul
 }
 
 /// The configuration with new text in some of its files, which must leave the same modules called.
-pub fn with_edits(config: &Config, edited: &[(&SourceFile, String)]) -> Result<Config, Error> {
+pub fn with_edits(config: &Config, edited: &[FileEdit]) -> Result<Config, Error> {
     let mut reparsed: FxHashMap<&str, Arc<Module>> = FxHashMap::default();
     let mut changed = config.clone();
     for (call, old) in changed.calls.iter_mut().zip(&config.calls) {
@@ -55,16 +55,14 @@ pub fn with_edits(config: &Config, edited: &[(&SourceFile, String)]) -> Result<C
     Ok(changed)
 }
 
-fn edit_module(
-    module: &Arc<Module>,
-    edited: &[(&SourceFile, String)],
-    release: Option<Release>,
-) -> Result<Arc<Module>, Error> {
-    let new_text = |file: &SourceFile| edited.iter().find(|(old, _)| old.path == file.path).map(|(_, text)| text);
+fn edit_module(module: &Arc<Module>, edited: &[FileEdit], release: Option<Release>) -> Result<Arc<Module>, Error> {
+    let new_text = |file: &SourceFile| edited.iter().find(|edit| edit.file.path == file.path);
     if !module.files.iter().any(|file| new_text(file).is_some()) {
         return Ok(module.clone());
     }
-    let edit =
-        |file: &SourceFile| SourceFile { path: file.path.clone(), text: new_text(file).unwrap_or(&file.text).clone() };
+    let edit = |file: &SourceFile| SourceFile {
+        path: file.path.clone(),
+        text: new_text(file).map_or_else(|| file.text.clone(), |edit| edit.edited().into()),
+    };
     module::parse(&module.directory, module.downloaded, module.files.iter().map(edit).collect(), release).map(Arc::new)
 }

@@ -7,8 +7,8 @@ use super::overrides::is_override_file;
 use super::syntax;
 use crate::error::Error;
 use crate::model::config::{Item, ItemKind, Module};
-use crate::release::{Release, Tool};
 use crate::source::SourceFile;
+use crate::terraform::release::{Release, Tool};
 
 /// Whether the files may be written for 0.11.
 pub fn allows_legacy(release: Option<Release>) -> bool {

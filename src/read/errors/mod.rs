@@ -7,9 +7,9 @@ mod units;
 
 use super::found::Found;
 use super::text::Line;
-use crate::address::Address;
 use crate::error::Error;
 use crate::model::clues::Diagnostic;
+use crate::terraform::address::Address;
 use cycle::CycleText;
 use diagnostic::Draft;
 use units::UnitPath;

@@ -11,7 +11,7 @@ use super::text::{Brackets, Wrapped};
 use super::{inconclusive, past_limit, plan, run_hints, state, unreadable};
 use crate::error::Error;
 use crate::limits;
-use crate::release::Tool;
+use crate::terraform::release::Tool;
 use outline::Outline;
 
 /// What is left to do with a JSON object.

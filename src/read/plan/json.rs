@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::values::{self, Side};
-use crate::address::Address;
 use crate::error::Error;
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
+use crate::terraform::address::Address;
 
 #[derive(Deserialize)]
 struct Document<'a> {

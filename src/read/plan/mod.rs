@@ -11,8 +11,8 @@ pub use json::json;
 pub use saved::protobuf;
 
 use crate::error::Error;
-use crate::knowledge::names::{is_identity, name_argument};
 use crate::model::plan::{Action, Change, Difference, Plan};
+use crate::providers::names::{is_identity, name_argument};
 
 /// Finds plans in a text, as it goes by.
 #[derive(Default)]

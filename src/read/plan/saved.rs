@@ -5,9 +5,9 @@ use serde_json::Value as Json;
 
 use super::msgpack;
 use super::values::{self, Side};
-use crate::address::{self, Address, Key};
 use crate::error::Error;
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
+use crate::terraform::address::{self, Address, Key};
 
 #[derive(Message)]
 struct SavedPlan {

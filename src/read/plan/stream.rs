@@ -5,9 +5,9 @@ use std::mem;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::address::Address;
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
-use crate::release::Release;
+use crate::terraform::address::Address;
+use crate::terraform::release::Release;
 
 #[derive(Default)]
 pub struct Reader {

@@ -9,9 +9,9 @@ mod values;
 use serde::Deserialize;
 
 use super::{json, run_hints, unreadable};
-use crate::address::{self, Address, Key, Mode, Object};
 use crate::error::Error;
 use crate::model::state::{State, StoredObject};
+use crate::terraform::address::{self, Address, Key, Mode, Object};
 
 #[derive(Deserialize)]
 struct StateFile<'a> {

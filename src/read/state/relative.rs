@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::address::{self, Address, Object};
 use crate::model::state::StoredObject;
-use crate::release::Release;
+use crate::terraform::address::{self, Address, Object};
+use crate::terraform::release::Release;
 
 pub fn is_written_by(release: Release) -> bool {
     !release.since(0, 12, 14)

@@ -7,8 +7,8 @@ use serde_json::value::RawValue;
 
 use super::relative::Relative;
 use super::values;
-use crate::address::{self, Address};
 use crate::model::state::StoredObject;
+use crate::terraform::address::{self, Address};
 
 #[derive(Deserialize)]
 pub struct Module<'a> {

@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::address::{Address, Key};
 use crate::model::state::Values;
+use crate::terraform::address::{Address, Key};
 
 const STRINGS: usize = 256;
 const STRING_BYTES: usize = 512;

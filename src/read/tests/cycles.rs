@@ -1,6 +1,6 @@
 use super::{cycles, read};
 use crate::model::clues::Order;
-use crate::release::Tool;
+use crate::terraform::release::Tool;
 
 const PAIR: &str = "aws_vpc.a|aws_eip.b";
 

@@ -1,6 +1,6 @@
 use super::read;
 use crate::model::clues::Place;
-use crate::release::{Release, Tool};
+use crate::terraform::release::{Release, Tool};
 
 #[test]
 fn self_references_of_every_release_are_named() {

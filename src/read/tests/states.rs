@@ -6,7 +6,7 @@ use zip::write::SimpleFileOptions;
 
 use super::read;
 use crate::model::state::State;
-use crate::release::Release;
+use crate::terraform::release::Release;
 
 fn objects(state: &State) -> Vec<String> {
     let describe = |object: &crate::model::state::StoredObject| {

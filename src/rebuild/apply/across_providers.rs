@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::graph::{ApplyGraph, Edge};
 use crate::evidence::Reason;
 use crate::graph;
-use crate::knowledge::relations::provider_name;
-use crate::release::Tool;
+use crate::providers::relations::provider_name;
+use crate::terraform::release::Tool;
 
 /// Each wait in a loop costs a search. Past this many, all are kept as guesses.
 const MOST_SEARCHES: usize = 3000;
@@ -21,7 +21,7 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
     }
     let mut loop_of = FxHashMap::default();
     for (number, members) in
-        graph::knots(graph.node_count(), graph.edges.iter().map(Edge::before_reversal)).iter().enumerate()
+        graph::cyclic_components(graph.node_count(), graph.edges.iter().map(Edge::before_reversal)).iter().enumerate()
     {
         loop_of.extend(members.iter().map(|&node| (node, number)));
     }
@@ -38,7 +38,7 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
     }
     added.extend_with_edges(kept.iter().filter(|edge| in_loop(edge)).map(Edge::before_reversal));
     let searches = optional.iter().filter(|edge| in_loop(edge)).count() <= MOST_SEARCHES;
-    let mut has_loop = !graph::knots(graph.node_count(), kept.iter().map(Edge::before_reversal)).is_empty();
+    let mut has_loop = !graph::cyclic_components(graph.node_count(), kept.iter().map(Edge::before_reversal)).is_empty();
 
     // All the waits for one destroy are added together.
     let turn =

@@ -6,16 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Fate};
 use super::graph::{Action, ApplyGraph, TooLarge};
-use crate::address::{Key, ModuleStep, Phase};
-use crate::graph::Knot;
-use crate::rules::ordering::Step;
+use crate::graph::Component;
+use crate::terraform::address::{Key, ModuleStep, Phase};
+use crate::terraform::ordering::Step;
 
 /// Instances that the rules treat alike, so that one can stand for all.
 type Class<'a> = (u32, &'a [ModuleStep], Option<&'a Key>, Vec<(Step, Arc<[u32]>)>);
 
 impl Facts<'_> {
     /// Every cycle.
-    pub fn knots(&self) -> Result<Vec<Knot>, TooLarge> {
+    pub fn components(&self) -> Result<Vec<Component>, TooLarge> {
         let (mut actions, stands_for) = self.one_of_each_class();
         let sample = ApplyGraph::new(self, actions.clone())?;
         let looping: FxHashSet<usize> = sample
@@ -32,7 +32,7 @@ impl Facts<'_> {
             stands_for.into_iter().filter(|(sample, _)| looping.contains(sample)).flat_map(|(_, others)| others),
         );
         let whole = ApplyGraph::new(self, actions)?;
-        Ok(whole.components().iter().map(|members| whole.knot(members)).collect())
+        Ok(whole.components().iter().map(|members| whole.component(members)).collect())
     }
 
     /// The blocks in each cycle, on any of several runs.

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::address::Address;
 use crate::rebuild::ConfigGraph;
+use crate::terraform::address::Address;
 
 pub struct Block {
     pub address: Address,

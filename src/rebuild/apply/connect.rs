@@ -5,8 +5,8 @@ use crate::evidence::Reason;
 use crate::limits;
 use crate::model::config::{ItemKind, Role};
 use crate::rebuild::config::Arc;
-use crate::rules::ordering::{self, Link};
-use crate::rules::structure::{self, Nesting, Part};
+use crate::terraform::ordering::{self, Link};
+use crate::terraform::structure::{self, Nesting, Part};
 
 impl ApplyGraph<'_, '_> {
     pub fn connect(&mut self) -> Result<(), TooLarge> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::blocks::Blocks;
-use crate::address::Address;
 use crate::model::state::StoredObject;
-use crate::release::Release;
+use crate::terraform::address::Address;
+use crate::terraform::release::Release;
 
 /// What the plan does with an instance's current object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

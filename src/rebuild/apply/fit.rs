@@ -8,12 +8,12 @@ use super::facts::{Facts, Fate, Instance};
 use super::gather::Gathering;
 use super::graph::TooLarge;
 use super::stored::Stored;
-use crate::address::{Address, Node, Phase};
 use crate::evidence::Certainty;
-use crate::graph::{self, Knot, Wait};
+use crate::graph::{self, Component, Wait};
 use crate::infer;
 use crate::model::clues::Order;
 use crate::model::plan::{Change, Plan};
+use crate::terraform::address::{Address, Node, Phase};
 
 /// Every combination of this many doubts is tried.
 const MOST_DOUBTS: usize = 5;
@@ -31,7 +31,7 @@ pub struct Fitted<'a> {
     /// The run gives some object a new address.
     pub has_moves: bool,
     /// The cycles of each candidate: the reported ones in their order, or with none reported, all.
-    knots: Vec<Vec<Knot>>,
+    components: Vec<Vec<Component>>,
 }
 
 /// Something about one block that the inputs do not show.
@@ -79,11 +79,11 @@ pub fn fit<'a>(
         if !trusts_counts && !planned && nodes().all(|node| !node.is_change()) {
             variants.push(full_destroy(&likeliest));
         }
-        let mut fitted = Fitted { candidates: Vec::new(), planned, has_moves, knots: Vec::new() };
+        let mut fitted = Fitted { candidates: Vec::new(), planned, has_moves, components: Vec::new() };
         for mut facts in variants {
-            if let Some(knots) = some_run_reproduces(&mut facts, reported)? {
+            if let Some(components) = some_run_reproduces(&mut facts, reported)? {
                 fitted.candidates.push(facts);
-                fitted.knots.push(knots);
+                fitted.components.push(components);
             }
         }
         if !fitted.candidates.is_empty() {
@@ -171,55 +171,60 @@ fn full_destroy<'a>(facts: &Facts<'a>) -> Facts<'a> {
 
 /// Leaves `facts.chance` at the run that best gives the reported cycles: one that explains their order, then
 /// one that takes in the most steps, then the one most like the others.
-fn some_run_reproduces(facts: &mut Facts, reported: &[&[Node]]) -> Result<Option<Vec<Knot>>, TooLarge> {
+fn some_run_reproduces(facts: &mut Facts, reported: &[&[Node]]) -> Result<Option<Vec<Component>>, TooLarge> {
     if !facts.depends_on_chance()? {
         return reproduces(facts, reported);
     }
     let (mut runs, mut waits_built) = (Vec::new(), 0);
     while facts.chance < RUNS && waits_built < MOST_WAITS_BUILT {
-        let knots = facts.knots()?;
-        waits_built += facts.blocks.graph.arcs.len() + knots.iter().map(|knot| knot.waits.len()).sum::<usize>();
-        runs.extend(as_reported(knots, reported).map(|knots| (facts.chance, knots)));
+        let components = facts.components()?;
+        waits_built +=
+            facts.blocks.graph.arcs.len() + components.iter().map(|component| component.waits.len()).sum::<usize>();
+        runs.extend(as_reported(components, reported).map(|components| (facts.chance, components)));
         facts.chance += 1;
     }
-    let ends = |knots: &[Knot]| {
-        let waits = knots
+    let ends = |components: &[Component]| {
+        let waits = components
             .iter()
             .enumerate()
-            .flat_map(|(number, knot)| knot.waits.iter().map(move |wait| (number, wait.from, wait.to)));
+            .flat_map(|(number, component)| component.waits.iter().map(move |wait| (number, wait.from, wait.to)));
         waits.collect_vec()
     };
-    let is_ordered =
-        |knot: &Knot| reported.is_empty() || infer::order_fits(knot.nodes.len(), Order::Reversed, &knot.waits);
-    let merit = |(_, knots): &(u64, Vec<Knot>)| {
-        (knots.iter().all(is_ordered), knots.iter().map(|knot| knot.nodes.len()).sum::<usize>())
+    let is_ordered = |component: &Component| {
+        reported.is_empty() || infer::order_fits(component.nodes.len(), Order::Reversed, &component.waits)
+    };
+    let merit = |(_, components): &(u64, Vec<Component>)| {
+        (components.iter().all(is_ordered), components.iter().map(|component| component.nodes.len()).sum::<usize>())
     };
     let best = runs.into_iter().max_set_by_key(merit);
-    let runs_with = best.iter().flat_map(|(_, knots)| ends(knots)).counts();
-    let typicality =
-        |knots: &[Knot]| ends(knots).iter().map(|ends| 2 * runs_with[ends] as i64 - best.len() as i64).sum::<i64>();
-    let Some((chance, knots)) = best.iter().max_by_key(|(_, knots)| typicality(knots)) else { return Ok(None) };
+    let runs_with = best.iter().flat_map(|(_, components)| ends(components)).counts();
+    let typicality = |components: &[Component]| {
+        ends(components).iter().map(|ends| 2 * runs_with[ends] as i64 - best.len() as i64).sum::<i64>()
+    };
+    let Some((chance, components)) = best.iter().max_by_key(|(_, components)| typicality(components)) else {
+        return Ok(None);
+    };
     facts.chance = *chance;
-    Ok(Some(knots.clone()))
+    Ok(Some(components.clone()))
 }
 
-fn reproduces(facts: &Facts, reported: &[&[Node]]) -> Result<Option<Vec<Knot>>, TooLarge> {
-    Ok(as_reported(facts.knots()?, reported))
+fn reproduces(facts: &Facts, reported: &[&[Node]]) -> Result<Option<Vec<Component>>, TooLarge> {
+    Ok(as_reported(facts.components()?, reported))
 }
 
-/// The reported cycles with their waits, if they are among `knots`.
-fn as_reported(knots: Vec<Knot>, reported: &[&[Node]]) -> Option<Vec<Knot>> {
+/// The reported cycles with their waits, if they are among `components`.
+fn as_reported(components: Vec<Component>, reported: &[&[Node]]) -> Option<Vec<Component>> {
     if reported.is_empty() {
-        return Some(knots);
+        return Some(components);
     }
-    reported.iter().map(|nodes| knots.iter().find_map(|knot| as_listed(knot, nodes))).collect()
+    reported.iter().map(|nodes| components.iter().find_map(|component| as_listed(component, nodes))).collect()
 }
 
-/// The knot under the reported names. It may have more values, which Terraform prunes, but no more actions.
-fn as_listed(knot: &Knot, nodes: &[Node]) -> Option<Knot> {
+/// The component under the reported names. It may have more values, which Terraform prunes, but no more actions.
+fn as_listed(component: &Component, nodes: &[Node]) -> Option<Component> {
     let position: FxHashMap<_, u32> = nodes.iter().map(Node::identity).zip(0..).collect();
-    let listed: Vec<Option<u32>> = knot.nodes.iter().map(|node| position.get(&node.identity()).copied()).collect();
-    if knot
+    let listed: Vec<Option<u32>> = component.nodes.iter().map(|node| position.get(&node.identity()).copied()).collect();
+    if component
         .nodes
         .iter()
         .zip(&listed)
@@ -229,14 +234,14 @@ fn as_listed(knot: &Knot, nodes: &[Node]) -> Option<Knot> {
     }
     let renumbered =
         |wait: &Wait| Some(Wait { from: listed[wait.from as usize]?, to: listed[wait.to as usize]?, ..wait.clone() });
-    let waits = graph::merge_parallel(knot.waits.iter().filter_map(renumbered).collect());
-    graph::is_one_knot(nodes.len(), &waits).then(|| Knot { nodes: nodes.to_vec(), waits })
+    let waits = graph::merge_parallel(component.waits.iter().filter_map(renumbered).collect());
+    graph::is_one_component(nodes.len(), &waits).then(|| Component { nodes: nodes.to_vec(), waits })
 }
 
 impl<'a> Fitted<'a> {
     /// Whether every candidate has a cycle.
     pub fn always_cycles(&self) -> bool {
-        self.knots.iter().all(|knots| !knots.is_empty())
+        self.components.iter().all(|components| !components.is_empty())
     }
 
     /// Whether some runs of the likeliest candidate have other cycles, or none.
@@ -244,31 +249,44 @@ impl<'a> Fitted<'a> {
         const RUNS_COMPARED: u64 = 16;
         let facts = &self.candidates[0];
         let sizes = |chance| {
-            Some(Facts { chance, ..facts.clone() }.knots().ok()?.iter().map(|knot| knot.nodes.len()).collect_vec())
+            Some(
+                Facts { chance, ..facts.clone() }
+                    .components()
+                    .ok()?
+                    .iter()
+                    .map(|component| component.nodes.len())
+                    .collect_vec(),
+            )
         };
         facts.depends_on_chance().is_ok_and(|depends| depends)
-            && self.knots[0].iter().all(|knot| knot.waits.len() < MOST_WAITS_BUILT / RUNS_COMPARED as usize)
+            && self.components[0]
+                .iter()
+                .all(|component| component.waits.len() < MOST_WAITS_BUILT / RUNS_COMPARED as usize)
             && !(0..RUNS_COMPARED).chain([facts.chance]).map(sizes).all_equal()
     }
 
     pub fn ever_cycles(&self) -> bool {
-        self.knots.iter().any(|knots| !knots.is_empty())
+        self.components.iter().any(|components| !components.is_empty())
     }
 
     /// The likeliest candidate's cycles. A wait that another candidate lacks is a guess.
-    pub fn knots(&self) -> Vec<Knot> {
-        let ends = |knot: &Knot, wait: &Wait| [wait.from, wait.to].map(|end| knot.nodes[end as usize].name.clone());
-        let mut knots = self.knots[0].clone();
-        for other in &self.knots[1..] {
-            let theirs: FxHashSet<_> =
-                other.iter().flat_map(|knot| knot.waits.iter().map(move |wait| ends(knot, wait))).collect();
-            for (knot, original) in knots.iter_mut().zip(&self.knots[0]) {
-                for wait in knot.waits.iter_mut().filter(|wait| !theirs.contains(&ends(original, wait))) {
+    pub fn components(&self) -> Vec<Component> {
+        let ends = |component: &Component, wait: &Wait| {
+            [wait.from, wait.to].map(|end| component.nodes[end as usize].name.clone())
+        };
+        let mut components = self.components[0].clone();
+        for other in &self.components[1..] {
+            let theirs: FxHashSet<_> = other
+                .iter()
+                .flat_map(|component| component.waits.iter().map(move |wait| ends(component, wait)))
+                .collect();
+            for (component, original) in components.iter_mut().zip(&self.components[0]) {
+                for wait in component.waits.iter_mut().filter(|wait| !theirs.contains(&ends(original, wait))) {
                     wait.certainty = Certainty::Inferred;
                 }
             }
         }
-        knots
+        components
     }
 
     /// The likeliest facts with as many more changes as would have gone unnoticed in the error, nearest first.
@@ -276,7 +294,7 @@ impl<'a> Fitted<'a> {
     pub fn with_unlisted_changes(&self) -> Option<Facts<'a>> {
         let mut facts = self.candidates.first().filter(|facts| !self.planned && !facts.destroys_only)?.clone();
         let (blocks, cycles) = (facts.blocks, facts.cycling_blocks().ok()?);
-        let reported: Vec<&[Node]> = self.knots[0].iter().map(|knot| &knot.nodes[..]).collect();
+        let reported: Vec<&[Node]> = self.components[0].iter().map(|component| &component.nodes[..]).collect();
         let cycling: FxHashSet<u32> = cycles.iter().flatten().copied().collect();
         let can_change =
             |instance: &Instance| matches!(instance.fate, Fate::Kept | Fate::Updated) && instance.address.is_managed();
@@ -300,7 +318,7 @@ impl<'a> Fitted<'a> {
                     .iter_mut()
                     .filter(|instance| instance.block == block && can_change(instance))
                     .for_each(|instance| instance.fate = fate);
-                let as_many = changed.knots().ok()?.len() <= reported.len();
+                let as_many = changed.components().ok()?.len() <= reported.len();
                 (as_many && reproduces(&changed, &reported).ok()?.is_some()).then_some(changed)
             });
             facts = changed.unwrap_or(facts);

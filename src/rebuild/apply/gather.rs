@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
 use super::facts::{Facts, Fate, Instance, Refresh};
-use crate::address::{Address, ModuleStep};
 use crate::model::config::{Call, Config, ItemKind, Repetition};
 use crate::model::plan::{Action, Plan};
 use crate::model::state::State;
 use crate::rebuild::evaluate::Evaluator;
+use crate::terraform::address::{Address, ModuleStep};
 
 /// Instances by address, while facts are put together.
 pub struct Gathering<'a> {
@@ -159,7 +159,7 @@ fn is_forgotten(config: &Config, address: &Address) -> bool {
     let block = address.block();
     config.calls.iter().any(|call| {
         call.module.iter().flat_map(|module| &module.forgotten).any(|forgotten| {
-            let rest = block.strip_prefix(&crate::address::join(&call.path, &forgotten.block()));
+            let rest = block.strip_prefix(&crate::terraform::address::join(&call.path, &forgotten.block()));
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         })
     })

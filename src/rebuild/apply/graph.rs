@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::across_providers;
 use super::facts::{Facts, Instance};
-use crate::address::{Node, Phase};
 use crate::evidence::{Certainty, Reason};
-use crate::graph::{self, Knot, Wait};
+use crate::graph::{self, Component, Wait};
 use crate::model::config::{ItemKind, ReferenceId};
-use crate::rules::ordering::Step;
+use crate::terraform::address::{Node, Phase};
+use crate::terraform::ordering::Step;
 
 /// The graph has more edges than the limit.
 #[derive(Debug)]
@@ -110,12 +110,13 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
 
     /// The loops that hold an action. Any other is the configuration's own.
     pub fn components(&self) -> Vec<Vec<u32>> {
-        let mut components = graph::knots(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
+        let mut components =
+            graph::cyclic_components(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
         components.retain(|members| members.iter().any(|&node| self.destroys(node)));
         components
     }
 
-    pub fn knot(&self, members: &[u32]) -> Knot {
+    pub fn component(&self, members: &[u32]) -> Component {
         let node = |&node: &u32| match self.action(node) {
             Some(action) => Node::of(&self.facts.instances[action.instance].address, &action.phase),
             None => self.facts.blocks.graph.node(node, Phase::Expand),
@@ -126,7 +127,7 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
             let references = Vec::from_iter(edge.reference);
             Some(Wait { references, ..Wait::new(from? as u32, to? as u32, edge.reason, certainty) })
         };
-        Knot {
+        Component {
             nodes: members.iter().map(node).collect(),
             waits: graph::merge_parallel(self.edges.iter().filter_map(wait).collect()),
         }

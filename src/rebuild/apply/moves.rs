@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::address::{Address, Key, ModuleStep, Object};
 use crate::model::config::{Config, ItemKind, Module, Repetition};
-use crate::release::Release;
+use crate::terraform::address::{Address, Key, ModuleStep, Object};
+use crate::terraform::release::Release;
 
 pub struct Moves<'a> {
     release: Release,
@@ -36,7 +36,7 @@ impl<'a> Moves<'a> {
         for step in address.module.iter_mut().filter(|_| self.release.opentofu_since(1, 11)) {
             let call = format!("module.{}", step.name);
             has_moved |= self.follow_count(&path, &call, &mut step.key);
-            path = crate::address::join(&path, &call);
+            path = crate::terraform::address::join(&path, &call);
         }
         self.follow_count(&address.module_path(), &address.object.to_string(), &mut address.key) || has_moved
     }

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::address::{Address, Node, Phase};
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Wait};
 use crate::model::config::Role;
 use crate::model::state::StoredObject;
 use crate::rebuild::ConfigGraph;
-use crate::release::Release;
-use crate::rules::ordering::{self, Link, Step};
+use crate::terraform::address::{Address, Node, Phase};
+use crate::terraform::ordering::{self, Link, Step};
+use crate::terraform::release::Release;
 
 /// Past this many steps the pairs of instances are too many to list.
 const MOST_STEPS: usize = 1500;

@@ -4,12 +4,12 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::graph::{ApplyGraph, Edge};
-use crate::address::Phase;
 use crate::graph::Adjacency;
 use crate::model::config::ItemKind;
 use crate::rebuild::config::Kind;
-use crate::release::Tool;
-use crate::rules::ordering::{Link, Step};
+use crate::terraform::address::Phase;
+use crate::terraform::ordering::{Link, Step};
+use crate::terraform::release::Tool;
 
 impl ApplyGraph<'_, '_> {
     /// Up to 0.12 the configuration orders destroys too, through values and other destroyed blocks.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::facts::{Facts, Fate, Instance, Refresh};
-use crate::rules::ordering;
+use crate::terraform::ordering;
 
 impl Facts<'_> {
     /// The blocks that the instance depends on when the apply graph is built.

@@ -10,14 +10,14 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-pub use own_block::{knots_of_instances, self_references};
+pub use own_block::{components_of_instances, self_references};
 
-use crate::address::{Address, Node, Object, Phase};
 use crate::evidence::{Certainty, Reason};
-use crate::graph::{self, Adjacency, Knot, Wait};
+use crate::graph::{self, Adjacency, Component, Wait};
 use crate::model::config::{Config, Item, ItemKind, ReferenceId, Resource};
-use crate::release::Release;
-use crate::rules::structure::{self, Nesting};
+use crate::terraform::address::{Address, Node, Object, Phase};
+use crate::terraform::release::Release;
+use crate::terraform::structure::{self, Nesting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -113,14 +113,14 @@ impl<'a> ConfigGraph<'a> {
     }
 
     /// Every cycle in the configuration.
-    pub fn knots(&self) -> Vec<Knot> {
-        let components = graph::knots(self.vertices.len(), self.arcs.iter().map(|arc| (arc.from, arc.to)));
-        let knot = |members: Vec<u32>| {
+    pub fn components(&self) -> Vec<Component> {
+        let components = graph::cyclic_components(self.vertices.len(), self.arcs.iter().map(|arc| (arc.from, arc.to)));
+        let component = |members: Vec<u32>| {
             let nodes: Vec<_> = members.iter().map(|&vertex| self.node(vertex, Phase::Plain)).collect();
             let waits = self.waits_between(&nodes, &members.into_iter().map(Some).collect::<Vec<_>>(), true);
-            Knot { nodes, waits }
+            Component { nodes, waits }
         };
-        components.into_iter().map(knot).collect()
+        components.into_iter().map(component).collect()
     }
 
     /// The waits that the configuration makes between nodes that Terraform named.

@@ -3,9 +3,9 @@
 use super::providers::Identity;
 use super::wiring::{END, ITEMS, START};
 use super::{ConfigGraph, Kind, Vertex};
-use crate::address::{Address, Node, Object, Phase, join, provider_type};
 use crate::model::config::ItemKind;
-use crate::release::Tool;
+use crate::terraform::address::{Address, Node, Object, Phase, join, provider_type};
+use crate::terraform::release::Tool;
 
 impl ConfigGraph<'_> {
     pub fn address(&self, vertex: u32) -> Address {

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::ConfigGraph;
 use super::wiring::installed;
-use crate::address::{Node, Phase, join};
 use crate::evidence::{Certainty, Reason};
-use crate::graph::{Knot, Wait};
+use crate::graph::{Component, Wait};
 use crate::model::config::{Config, Item, ReferenceId, Role};
 use crate::rebuild::evaluate::Evaluator;
+use crate::terraform::address::{Node, Phase, join};
 
 /// Beyond this many instances, a ring through them stands for the waits between every pair.
 const MOST_JOINED_IN_FULL: usize = 200;
@@ -28,21 +28,21 @@ pub fn self_references(config: &Config) -> Vec<(Node, ReferenceId)> {
 }
 
 /// The cycles among the instances of blocks that name themselves where that is allowed, as in a provisioner.
-pub fn knots_of_instances(graph: &ConfigGraph) -> Vec<Knot> {
+pub fn components_of_instances(graph: &ConfigGraph) -> Vec<Component> {
     let evaluator = Evaluator::new(graph);
     let joins_instances = |item: &Item| {
         let mut own =
             item.references.iter().filter(|reference| reference.target == item.name && reference.key.is_none());
         own.any(|it| matches!(it.role, Role::Argument | Role::DependsOn) && !item.is_self_reference(it))
     };
-    let knot = |vertex: u32| {
+    let component = |vertex: u32| {
         graph.resource(vertex).and(graph.item(vertex)).filter(|item| joins_instances(item))?;
         let instances = evaluator.instances(vertex)?;
         let beside_first = instances.iter().take_while(|instance| instance.module == instances[0].module);
         let nodes = beside_first.map(|instance| Node::of(instance, &Phase::Plain)).collect_vec();
-        (nodes.len() > 1).then(|| Knot { waits: graph.waits_among(&nodes, true), nodes })
+        (nodes.len() > 1).then(|| Component { waits: graph.waits_among(&nodes, true), nodes })
     };
-    (0..graph.vertices.len() as u32).filter_map(knot).collect()
+    (0..graph.vertices.len() as u32).filter_map(component).collect()
 }
 
 /// The waits between instances of one block, which a reference to that block makes.

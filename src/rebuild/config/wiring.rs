@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::providers::Providers;
 use super::{Arc, Kind, Vertex};
-use crate::address::{Address, Mode, Object};
 use crate::evidence::Reason;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceId, Role};
-use crate::release::{Release, Tool};
-use crate::rules::structure::{self, Nesting, Part};
+use crate::terraform::address::{Address, Mode, Object};
+use crate::terraform::release::{Release, Tool};
+use crate::terraform::structure::{self, Nesting, Part};
 
 /// Where a call's vertices stand, from its first.
 pub const START: u32 = 0;

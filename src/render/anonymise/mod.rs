@@ -18,21 +18,40 @@ pub fn anonymise(report: &mut Report) {
 }
 
 // Each type is taken apart field by field, so that a new field cannot be forgotten here.
-fn rewrite(Report { findings, gaps, tool: _ }: &mut Report, names: &mut Names) {
-    findings.iter_mut().for_each(|found| finding(found, names));
+fn rewrite(Report { findings, gaps, warnings, tool: _ }: &mut Report, names: &mut Names) {
+    findings.iter_mut().chain(warnings).for_each(|found| finding(found, names));
     for Gap { summary, remedy } in gaps {
-        names.in_prose([summary, remedy]);
+        prose(names, [summary, remedy]);
     }
 }
 
 fn finding(finding: &mut Finding, names: &mut Names) {
-    let Finding { headline, explanation, root, location: at, detail: found, fixes, prevention, code: _, certainty: _ } =
-        finding;
+    let Finding {
+        headline,
+        explanation,
+        root,
+        location: at,
+        detail: found,
+        fixes,
+        prevention,
+        code: _,
+        certainty: _,
+        predicted: _,
+    } = finding;
     detail(found, names);
     names.in_paths(root);
     at.iter_mut().for_each(|at| location(at, names));
     fixes.iter_mut().chain(prevention).for_each(|found| fix(found, names));
-    names.in_prose([headline].into_iter().chain(explanation));
+    prose(names, [headline].into_iter().chain(explanation));
+}
+
+// TRANSITION
+fn prose<'a>(names: &mut Names, texts: impl IntoIterator<Item = &'a mut crate::report::Text>) {
+    for text in texts {
+        let mut plain = text.to_string();
+        names.in_prose([&mut plain]);
+        *text = plain.into();
+    }
 }
 
 fn detail(detail: &mut Detail, names: &mut Names) {
@@ -97,11 +116,18 @@ fn location(Location { file, text, source_line, column, line: _, downloaded: _ }
 }
 
 fn fix(fix: &mut Fix, names: &mut Names) {
-    let Fix { summary, assumption, notes, locations, patch, snippet, commands, destroys, replaces, checked: _ } = fix;
+    let Fix { summary, assumption, notes, locations, edits, patch, snippet, commands, destroys, replaces, checked: _ } =
+        fix;
     locations.iter_mut().for_each(|at| location(at, names));
-    names.in_code(commands.iter_mut().flatten().chain(destroys).chain(replaces));
-    names.in_prose([summary].into_iter().chain(assumption).chain(notes.iter_mut()));
-    if patch.take().or(snippet.take()).is_some() {
-        notes.push(LEFT_OUT.to_owned());
+    edits.clear();
+    for word in commands.iter_mut().flatten() {
+        let mut plain = word.to_string();
+        names.in_code([&mut plain]);
+        *word = plain.into();
+    }
+    names.in_code(destroys.iter_mut().chain(replaces));
+    prose(names, [summary].into_iter().chain(assumption).chain(notes.iter_mut()));
+    if patch.take().is_some() | snippet.take().is_some() {
+        notes.push(LEFT_OUT.to_owned().into());
     }
 }

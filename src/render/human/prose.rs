@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::inert::{clip, inert};
-use crate::prose::agreeing;
-pub use crate::prose::{list, number};
+use crate::words::counting::agreeing;
+pub use crate::words::counting::{list, number};
 
 /// Sentences quote names, and a name can be of any length.
 const SENTENCE_COLUMNS: usize = 4_000;

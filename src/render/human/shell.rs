@@ -8,7 +8,9 @@ use crate::render::Shell;
 /// One line for each command, after one that backs up the state if any of them changes it.
 ///
 /// The lines are inert, and still mean exactly the words given.
-pub fn script(commands: &[Vec<String>], shell: Shell) -> Vec<String> {
+pub fn script(commands: &[Vec<impl AsRef<str>>], shell: Shell) -> Vec<String> {
+    let commands: Vec<Vec<String>> =
+        commands.iter().map(|words| words.iter().map(|word| word.as_ref().to_owned()).collect()).collect();
     let passes_quotes = shell == Shell::Powershell && commands.iter().flatten().any(|word| word.contains('"'));
     let caution = passes_quotes.then(|| "# Needs PowerShell 7.3 or later: earlier ones drop the inner quotes.".into());
     let backup = commands.iter().find_map(|words| backup_before(words, shell));

@@ -35,7 +35,10 @@ fn failure(alert: &Alert, report: &Report, style: &Style) -> String {
     let file = alert.anchor.as_ref().map(|anchor| format!(" file=\"{}\"", attribute(&anchor.path))).unwrap_or_default();
     // GitLab keeps only the first of the tests that share a name.
     let name = format!("{title} [{}]", &alert.fingerprint[..8]);
-    let text = human::text(&Report { findings: vec![finding.clone()], gaps: Vec::new(), tool: report.tool }, style);
+    let text = human::text(
+        &Report { warnings: Vec::new(), findings: vec![finding.clone()], gaps: Vec::new(), tool: report.tool },
+        style,
+    );
     format!(
         "<testcase classname=\"tfknot.{code}\" name=\"{name}\"{file}>\n      <failure type=\"{code}\" \
          message=\"{title}\">{}</failure>\n    </testcase>",

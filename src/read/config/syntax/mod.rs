@@ -6,11 +6,10 @@ mod legacy;
 mod mend;
 mod native;
 mod shape;
-mod tree;
 
 use rayon::prelude::*;
 
-pub use tree::{Attribute, Block, Body, Expr, ExprKind, Step};
+pub use crate::model::syntax::{Attribute, Block, Body, Expr, ExprKind, Step};
 
 use crate::error::Error;
 use crate::limits;

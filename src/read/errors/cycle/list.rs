@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::pieces::{self, Gap};
 use super::reader::{REACH, Reader};
 use super::rows::{self, Row};
-use crate::address::{Node, Object, Phase};
 use crate::limits::CYCLE_NAMES;
 use crate::model::clues::Order;
+use crate::terraform::address::{Node, Object, Phase};
 
 pub struct List {
     pub names: Vec<String>,

@@ -12,7 +12,7 @@ use crate::model::clues::{CycleError, Diagnostic};
 use crate::read::found::Found;
 use crate::read::text::Line;
 use crate::read::{past_limit, run_hints};
-use crate::release::Tool;
+use crate::terraform::release::Tool;
 use list::List;
 pub use name::is_name;
 use rows::Row;

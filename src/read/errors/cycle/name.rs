@@ -1,6 +1,6 @@
 //! Which text is the name of a node.
 
-use crate::address::{Address, Mode, Node, Object};
+use crate::terraform::address::{Address, Mode, Node, Object};
 
 const SUFFIXES: [&str; 27] = [
     "expand",

@@ -1,9 +1,9 @@
 //! The lines that open a change, from 0.12 on. They come without their spaces.
 
 use super::line::{Line, Mark};
-use crate::address::Address;
 use crate::lexical::{is_name, quoted};
 use crate::model::plan::{Action, Change, Extent, ReplaceReason};
+use crate::terraform::address::Address;
 
 /// What follows the address. Drift and deferred changes are listed like changes, and are none.
 const PHRASES: &[(&str, Action, Option<ReplaceReason>)] = &[

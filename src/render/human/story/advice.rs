@@ -122,7 +122,8 @@ fn listings(rank: Option<usize>, fix: &Fix, telling: &Telling, base: &str) -> im
     let option = rank.filter(|_| telling.at_terminal).map(|rank| format!(" (`--patch={rank}` prints it alone)"));
     let place_and_option = place.clone() + &option.unwrap_or_default();
     let patch = fix.patch.clone().map(|patch| listing(ListingKind::Patch, format!("Patch{place_and_option}"), patch));
-    let snippet = fix.snippet.clone().map(|snippet| listing(ListingKind::Snippet, "Write".to_owned(), snippet));
+    let snippet =
+        fix.snippet.clone().map(|snippet| listing(ListingKind::Snippet, "Write".to_owned(), snippet.to_string()));
     let commands = script.map(|script| listing(ListingKind::Commands, format!("{run}{place}"), script));
     [patch, snippet, commands].into_iter().flatten()
 }

@@ -38,7 +38,7 @@ struct Finding<'a> {
     /// The answer in one line.
     headline: &'a str,
     /// What happened, in short paragraphs.
-    explanation: &'a [String],
+    explanation: &'a [report::Text],
     /// How sure the headline and the cause are.
     cause_certainty: Certainty,
     /// The root module, as it was named, that locations and patches are relative to.
@@ -177,7 +177,7 @@ struct Fix<'a> {
     /// What it takes for granted.
     assumption: Option<&'a str>,
     /// What else to know: ordering that is lost, downtime, warnings.
-    notes: &'a [String],
+    notes: &'a [report::Text],
     /// The references to remove or redirect, or the blocks to edit.
     locations: Vec<Location<'a>>,
     /// A unified diff, `-p1` from the root module.
@@ -185,7 +185,7 @@ struct Fix<'a> {
     /// HCL to write by hand.
     snippet: Option<&'a str>,
     /// Commands, each as unquoted words.
-    commands: &'a [Vec<String>],
+    commands: &'a [report::Command],
     /// Instances known to be destroyed for good once the change goes through with this fix.
     destroys: &'a [String],
     /// Instances known to be replaced once the change goes through with this fix.

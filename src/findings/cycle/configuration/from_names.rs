@@ -1,0 +1,228 @@
+//! Advice where the source is not at hand. It rests on what the names of the steps suggest.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::change::{self, Change, listing};
+use super::choose::{self, Causes};
+use super::{Advice, Case, cost, wording};
+use crate::evidence::Reason;
+use crate::graph::Wait;
+use crate::providers::arguments::{self, Separable};
+use crate::terraform::address::{Address, Node, Object, Phase, join};
+use crate::untyped::Fix;
+
+/// What is likely to make a wait.
+#[derive(Clone, Copy)]
+enum Suspect {
+    OwnBlock,
+    /// What state recorded of a block that was removed.
+    Recorded,
+    /// The `depends_on`, `count` or `for_each` of a module call.
+    CallSetting,
+    WholeModule,
+    Provider,
+    CallArgument,
+    Part(&'static Separable),
+    Unit,
+    Reference,
+}
+
+/// The waits that one edit would remove.
+struct Lead {
+    suspect: Suspect,
+    waits: Vec<u32>,
+}
+
+pub fn advise(case: &Case) -> Advice {
+    let (mut causes, mut leads, mut known) = (Causes::default(), Vec::new(), FxHashMap::default());
+    let blocks: Vec<String> = case.component.nodes.iter().map(|node| node.address.block()).collect();
+    for (wait, index) in case.component.waits.iter().zip(0..) {
+        let (from, to) = (&case.component.nodes[wait.from as usize], &case.component.nodes[wait.to as usize]);
+        let (waiter, block) = (blocks[wait.from as usize].as_str(), blocks[wait.to as usize].as_str());
+        let cause = suspect(case, wait, &blocks).map(|suspect| {
+            let cause = *known.entry((waiter, awaited(suspect, to, block))).or_insert_with(|| {
+                causes.costs.push(cost_of(suspect, &from.address) + u32::from(case.cut.binary_search(&index).is_err()));
+                leads.push(Lead { suspect, waits: Vec::new() });
+                leads.len() as u32 - 1
+            });
+            leads[cause as usize].waits.push(index);
+            cause
+        });
+        causes.waits.push((index, cause));
+    }
+    let mut ranked = choose::ranked(case.component, &causes, case.deadline);
+    let total = |chosen: &Vec<u32>| chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum::<u64>();
+    let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL);
+    ranked.retain(|chosen| total(chosen) < far_fetched);
+    let chosen = |causes: &[u32]| causes.iter().map(|&cause| &leads[cause as usize]).collect::<Vec<_>>();
+    let blamed = ranked.first().map(|best| chosen(best)).unwrap_or_default();
+    let mut fixes: Vec<_> = ranked.iter().map(|causes| fix(case, &chosen(causes))).collect();
+    if fixes.is_empty() {
+        let shows_no_loop = choose::ends_every_loop(case.component, |_| false);
+        fixes.extend(if shows_no_loop { usual_suspect(case) } else { other_version(case) });
+    }
+    let blamed_waits = blamed.iter().flat_map(|lead| lead.waits.iter().copied()).sorted().collect();
+    Advice { fixes, blamed_waits, blamed_references: Vec::new() }
+}
+
+/// `blocks` holds the block of each node.
+fn suspect(case: &Case, wait: &Wait, blocks: &[String]) -> Option<Suspect> {
+    let (from, to) = (&case.component.nodes[wait.from as usize], &case.component.nodes[wait.to as usize]);
+    let (waiter, awaited) = (&from.address, &to.address);
+    // A wait with references comes here only if they may not be changed.
+    if !wait.reason.is_removable() || !wait.references.is_empty() || from.phase.destroys() || to.phase.destroys() {
+        return None;
+    }
+    if case.keep.covers_address(&blocks[wait.from as usize]) || downloaded_module(case, waiter).is_some() {
+        return None;
+    }
+    Some(match &waiter.object {
+        Object::Opaque(_) if wait.reason == Reason::UnitDependency => Suspect::Unit,
+        Object::Resource { .. } if from.phase == Phase::Orphan => Suspect::Recorded,
+        Object::Resource { .. } if blocks[wait.from as usize] == blocks[wait.to as usize] => Suspect::OwnBlock,
+        Object::Module if from.phase == Phase::Close => return None,
+        // With no suffix, a module stands for its inputs too.
+        Object::Module if from.phase == Phase::Plain => Suspect::Reference,
+        Object::Module => Suspect::CallSetting,
+        _ if awaited.object == Object::Module || names_whole_module(case, wait, awaited) => Suspect::WholeModule,
+        Object::Provider { .. } => Suspect::Provider,
+        Object::Variable(_) if from.phase != Phase::Validation => Suspect::CallArgument,
+        _ => first_part(waiter).map_or(Suspect::Reference, Suspect::Part),
+    })
+}
+
+/// Whether a wait for an output comes with one for the end of its module.
+fn names_whole_module(case: &Case, wait: &Wait, awaited: &Address) -> bool {
+    let is_its_end = |node: &Node| node.phase == Phase::Close && node.address.module == awaited.module;
+    let waits = &case.component.waits;
+    let own = waits[waits.partition_point(|other| other.from < wait.from)..]
+        .iter()
+        .take_while(|other| other.from == wait.from);
+    matches!(awaited.object, Object::Output(_))
+        && own.map(|other| &case.component.nodes[other.to as usize]).any(is_its_end)
+}
+
+/// The call of the user's own in whose downloaded module the address's references are written.
+fn downloaded_module(case: &Case, address: &Address) -> Option<String> {
+    let config = case.config?;
+    let written_in_caller = matches!(address.object, Object::Variable(_) | Object::Module);
+    let steps = &address.module[..address.module.len().saturating_sub(usize::from(written_in_caller))];
+    let mut paths =
+        (1..=steps.len()).map(|depth| steps[..depth].iter().map(|step| format!("module.{}", step.name)).join("."));
+    paths.find(|path| {
+        config.call_at(path).is_some_and(|call| config.module(call).is_none_or(|module| module.downloaded))
+    })
+}
+
+/// What tells this suspect from others in the same block.
+fn awaited<'a>(suspect: Suspect, to: &Node, block: &'a str) -> Cow<'a, str> {
+    match suspect {
+        Suspect::OwnBlock | Suspect::CallSetting | Suspect::Provider | Suspect::CallArgument | Suspect::Part(_) => {
+            "".into()
+        }
+        Suspect::WholeModule => to.address.module_path().into(),
+        Suspect::Recorded | Suspect::Unit | Suspect::Reference => block.into(),
+    }
+}
+
+fn cost_of(suspect: Suspect, waiter: &Address) -> u32 {
+    let depth = waiter.module.len() as u32;
+    let (cost, depth) = match (suspect, &waiter.object) {
+        (Suspect::CallSetting, _) => (cost::DEPENDS_ON, depth.saturating_sub(1)),
+        (Suspect::CallArgument, Object::Variable(name)) => (cost::of_argument(name), depth.saturating_sub(1)),
+        (Suspect::Part(_), _) => (cost::SEPARABLE, depth),
+        (Suspect::WholeModule, _) => (cost::WHOLE_MODULE, depth),
+        (Suspect::Provider, _) => (cost::PROVIDER_SETTING, depth),
+        _ => (cost::ORDINARY, depth),
+    };
+    // What is written inside a module may well be someone else's.
+    cost + depth * cost::STRUCTURAL
+}
+
+fn fix(case: &Case, leads: &[&Lead]) -> Fix {
+    let mut fix = change::tell(&leads.iter().map(|lead| describe(case, lead)).collect::<Vec<_>>());
+    if fix.assumption.is_none() && case.has_guesses() {
+        fix.assumption = Some("What refers to what is a guess from the names and their order.".into());
+    }
+    fix
+}
+
+fn describe(case: &Case, lead: &Lead) -> Change<'static> {
+    let address = |node: u32| &case.component.nodes[node as usize].address;
+    let waits = || lead.waits.iter().map(|&wait| &case.component.waits[wait as usize]);
+    let first = &case.component.waits[lead.waits[0] as usize];
+    let (waiter, module) = (wording::subject(address(first.from)), address(first.to).module_path());
+    let targets = listing(waits().map(|wait| as_written(address(wait.to))));
+    match lead.suspect {
+        Suspect::OwnBlock => wording::own_block(&waiter),
+        Suspect::Recorded => Change::new(format!("put {waiter} back with no reference to {targets}, and apply"))
+            .note("That updates its dependencies in state. Then remove it again."),
+        Suspect::CallSetting => {
+            let targets = listing(waits().map(|wait| call_or_block(address(wait.to))));
+            Change::new(format!("remove {targets} from the depends_on of {waiter}"))
+                .assuming(format!("It is depends_on, and not count or for_each, that makes {waiter} wait."))
+                .note(format!("Pass {waiter} the values that it needs instead: then only what uses them waits."))
+        }
+        Suspect::WholeModule if address(first.from).is_resource() => {
+            Change::new(format!("take {module} out of the depends_on of {waiter}, and refer to one output instead"))
+                .assuming(format!("It is depends_on, and not a splat or a computed key, that names {module}."))
+                .note(wording::whole_module(&module))
+        }
+        Suspect::WholeModule => Change::new(format!("make {waiter} refer to one output of {module}, not to all of it"))
+            .assuming(format!("{module} is named as a whole: in a depends_on, with a splat or with a computed key."))
+            .note(wording::whole_module(&module)),
+        Suspect::Provider => wording::configure_provider(address(first.from), &targets),
+        Suspect::Part(part) => {
+            wording::separate(part, &waiter).assuming(format!("{waiter} refers to {targets} in its {}.", part.noun))
+        }
+        Suspect::Unit => Change::new(format!("remove the dependency of {waiter} on {targets}"))
+            .note("If each needs an output of the other, move what they share into a third unit."),
+        Suspect::CallArgument | Suspect::Reference => {
+            Change::new(format!("remove the reference to {targets} from {waiter}")).note(wording::OTHER_SOURCE)
+        }
+    }
+}
+
+/// An output is written `module.m.NAME`.
+fn as_written(awaited: &Address) -> String {
+    match &awaited.object {
+        Object::Output(name) => join(&awaited.module_path(), name),
+        _ => awaited.block(),
+    }
+}
+
+/// What the `depends_on` of a call would name.
+fn call_or_block(awaited: &Address) -> String {
+    if matches!(awaited.object, Object::Output(_)) { awaited.module_path() } else { awaited.block() }
+}
+
+/// For an error that is cut off before any loop closes.
+fn usual_suspect(case: &Case) -> Option<Fix> {
+    let addresses = || {
+        let all = case.component.nodes.iter().filter(|node| !node.phase.destroys()).map(|node| &node.address);
+        all.filter(|address| !case.keep.covers_address(&address.block()) && downloaded_module(case, address).is_none())
+    };
+    let provider = addresses().find(|address| address.is_provider());
+    let change = provider
+        .map(|provider| wording::configure_provider(provider, "anything that needs it"))
+        .or_else(|| addresses().find_map(|address| Some(wording::separate(first_part(address)?, &address.block()))))?;
+    Some(change::tell(&[change.assuming("The loops that the error does not show pass through it.".into())]))
+}
+
+fn first_part(address: &Address) -> Option<&'static Separable> {
+    arguments::separable_parts(address.type_name().filter(|_| address.is_managed())?).next()
+}
+
+/// For a loop that lies wholly inside a downloaded module.
+fn other_version(case: &Case) -> Option<Fix> {
+    let modules = case.component.nodes.iter().filter_map(|node| downloaded_module(case, &node.address));
+    let is_inside = |wait: &Wait| downloaded_module(case, &case.component.nodes[wait.from as usize].address).is_some();
+    if choose::ends_every_loop(case.component, |wait| wait.reason.is_removable() && !is_inside(wait)) {
+        return None;
+    }
+    let modules = Some(listing(modules)).filter(|modules| !modules.is_empty())?;
+    Some(change::tell(&[wording::other_version(&modules)]))
+}

@@ -1,0 +1,60 @@
+//! What is wrong and what to do about it, as data. Each kind has a folder whose way in is `find`, and `words` has a
+//! module of the same name that puts it into English.
+
+pub mod collision;
+pub mod cycle;
+mod fix;
+pub mod gaps;
+pub mod keep;
+pub mod neighbours;
+pub mod partial_destroy;
+pub mod replacement;
+pub mod self_reference;
+
+#[allow(unused_imports)] // TRANSITION
+pub use fix::{Effects, Fix};
+
+use crate::deadline::Deadline;
+use crate::evidence::Certainty;
+use crate::model::clues::Clues;
+use crate::model::config::Config;
+use crate::options::Options;
+use crate::read::release::Told;
+use crate::rebuild::ConfigGraph;
+use crate::source::Location;
+use keep::Keep;
+
+/// What is known about one root module.
+pub struct Context<'a> {
+    pub clues: &'a Clues,
+    /// `None` where only pastes and files were given.
+    pub config: Option<&'a Config>,
+    /// Of that configuration, or of one in which nothing can be seen.
+    pub graph: &'a ConfigGraph<'a>,
+    pub told: Told,
+    pub options: &'a Options,
+    pub keep: &'a Keep,
+    pub deadline: Deadline,
+}
+
+/// What `find` yields: the findings of one kind, and what it could not tell.
+#[allow(dead_code)] // TRANSITION
+pub struct Found<Finding, Gap> {
+    pub findings: Vec<Finding>,
+    pub gaps: Vec<Gap>,
+}
+
+/// One thing that is wrong. Each kind has its own subject, and its own enums for the rest.
+#[allow(dead_code)] // TRANSITION
+pub struct Finding<Subject, Cause, Remedy, Assumption> {
+    pub subject: Subject,
+    pub cause: Cause,
+    /// How sure the cause is.
+    pub certainty: Certainty,
+    /// The one place to look at first.
+    pub location: Option<Location>,
+    /// Alternatives, best first.
+    pub fixes: Vec<Fix<Remedy, Assumption>>,
+    /// How to keep it from happening again.
+    pub prevention: Option<Fix<Remedy, Assumption>>,
+}

@@ -1,0 +1,6 @@
+//! How Terraform and OpenTofu name things and order them, release by release.
+
+pub mod address;
+pub mod ordering;
+pub mod release;
+pub mod structure;

@@ -1,0 +1,11 @@
+//! All of a report's English. It is written from typed findings, as typed pieces, and nothing parses it.
+#![allow(dead_code, unused_imports, unused_macros)] // TRANSITION
+
+pub mod counting;
+pub mod fix;
+pub mod lists;
+pub mod template;
+
+pub use lists::{agreeing, count, joined, list, listed, sentences};
+pub(crate) use template::text;
+pub use template::{Worded, address, attribute, expression, keyword, name, path, quoted};
