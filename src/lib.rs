@@ -55,6 +55,7 @@ pub use options::Options;
 pub use read::config::is_configuration_file;
 pub use render::{Format, Style, render};
 pub use report::Report;
+pub use terraform::behaviour::{Behaviour, Switch};
 pub use terraform::release::{Release, Tool};
 
 /// Settings under which a property test tries the same cases in every run.

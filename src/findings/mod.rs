@@ -22,6 +22,7 @@ use crate::options::Options;
 use crate::read::release::Told;
 use crate::rebuild::ConfigGraph;
 use crate::source::Location;
+use crate::terraform::release::Release;
 use keep::Keep;
 
 /// What is known about one root module.
@@ -35,6 +36,20 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub keep: &'a Keep,
     pub deadline: Deadline,
+}
+
+impl Context<'_> {
+    /// The release whose rules apply. It is assumed, unless `named_release` has it too.
+    #[allow(dead_code)] // TRANSITION
+    pub fn release(&self) -> Release {
+        self.told.release
+    }
+
+    /// The release, if an input or an option names it.
+    #[allow(dead_code)] // TRANSITION
+    pub fn named_release(&self) -> Option<Release> {
+        self.told.named()
+    }
 }
 
 /// What `find` yields: the findings of one kind, and what it could not tell.

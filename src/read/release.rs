@@ -28,7 +28,8 @@ pub fn tell(clues: &Clues, given: Option<Release>) -> Told {
     let errors = clues.cycles.iter().flat_map(|error| error.names.iter().take(MOST_NAMES));
     let graphs = clues.graphs.iter().flat_map(|graph| graph.names.iter().take(MOST_NAMES));
     let nodes: Vec<Node> = errors.chain(graphs).map(|name| Node::parse(name)).collect();
-    let is_opentofu = clues.tool == Some(Tool::OpenTofu) || nodes.iter().any(only_opentofu_prints);
+    let is_opentofu =
+        clues.tool == Some(Tool::OpenTofu) || nodes.iter().any(|node| Tool::that_wrote(&node.name) == Tool::OpenTofu);
     let is_before_0_13 = nodes.iter().any(is_spelled_as_before_0_13);
     let is_since_0_13 = nodes.iter().any(|node| node.name.ends_with("(expand)") || node.name.contains("provider[\""));
     let has_order = |order| clues.cycles.iter().any(|error| error.order == order);
@@ -57,10 +58,6 @@ pub fn with_configuration(told: Told, config: Option<&Config>) -> Told {
         return Told { release: Release::NEWEST_OPENTOFU, ..told };
     }
     told
-}
-
-fn only_opentofu_prints(node: &Node) -> bool {
-    node.name.contains("(expand, ") || node.name.contains("registry.opentofu.org/")
 }
 
 fn is_spelled_as_before_0_13(node: &Node) -> bool {

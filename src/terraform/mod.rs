@@ -1,6 +1,7 @@
 //! How Terraform and OpenTofu name things and order them, release by release.
 
 pub mod address;
+pub mod behaviour;
 pub mod ordering;
 pub mod release;
 pub mod structure;

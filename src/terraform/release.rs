@@ -20,7 +20,25 @@ impl Tool {
             Tool::OpenTofu => "tofu",
         }
     }
+
+    /// The host of the registry that a provider's source means when it names none.
+    pub(crate) fn registry(self) -> &'static str {
+        match self {
+            Tool::Terraform => "registry.terraform.io",
+            Tool::OpenTofu => "registry.opentofu.org",
+        }
+    }
+
+    /// The program that wrote a step's name, a state, a plan or a lock file: Terraform, unless it has a mark that
+    /// only OpenTofu leaves.
+    pub(crate) fn that_wrote(text: &str) -> Tool {
+        let marks = ["registry.opentofu.org/", " (expand, ", "\"tofu init\""];
+        if marks.iter().any(|mark| text.contains(mark)) { Tool::OpenTofu } else { Tool::Terraform }
+    }
 }
+
+/// Major, minor and patch number.
+pub type Version = (u32, u32, u32);
 
 /// One release, written `1.5.7` or `opentofu-1.11.5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +46,15 @@ pub struct Release {
     /// Which program.
     pub tool: Tool,
     /// Major, minor and patch number.
-    pub version: (u32, u32, u32),
+    pub version: Version,
 }
 
 impl Release {
-    /// The newest Terraform whose rules are known: assumed where nothing tells the release.
+    /// The newest Terraform whose rules are known.
     pub const NEWEST: Release = Release::terraform(1, 16, 0);
+    /// The newest Terraform whose rules were tested against the real program.
+    #[allow(dead_code)] // TRANSITION
+    pub(crate) const NEWEST_TESTED: Release = Release::terraform(1, 15, 5);
     /// The newest OpenTofu whose rules are known.
     pub const NEWEST_OPENTOFU: Release = Release::opentofu(1, 11, 5);
 
@@ -47,6 +68,13 @@ impl Release {
         Release { tool: Tool::OpenTofu, version: (major, minor, patch) }
     }
 
+    /// `1.5.7`, without the program's name.
+    pub fn number(self) -> String {
+        let (major, minor, patch) = self.version;
+        format!("{major}.{minor}.{patch}")
+    }
+
+    // TRANSITION: `since` and `opentofu_since` go once every caller asks `has`.
     /// Whether it has a change that Terraform made in that version. OpenTofu has those up to 1.6.0.
     pub fn since(self, major: u32, minor: u32, patch: u32) -> bool {
         let shared = if self.tool == Tool::OpenTofu { (1, 6, 0) } else { self.version };
@@ -78,7 +106,6 @@ impl FromStr for Release {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (major, minor, patch) = self.version;
-        write!(f, "{:?} {major}.{minor}.{patch}", self.tool)
+        write!(f, "{:?} {}", self.tool, self.number())
     }
 }

@@ -5,7 +5,6 @@ use super::wiring::{END, ITEMS, START};
 use super::{ConfigGraph, Kind, Vertex};
 use crate::model::config::ItemKind;
 use crate::terraform::address::{Address, Node, Object, Phase, join, provider_type};
-use crate::terraform::release::Tool;
 
 impl ConfigGraph<'_> {
     pub fn address(&self, vertex: u32) -> Address {
@@ -25,11 +24,10 @@ impl ConfigGraph<'_> {
     }
 
     fn provider_name(&self, Identity { source, alias }: Identity) -> String {
-        let source = match self.release.tool {
+        let source = match () {
             _ if !self.release.since(0, 13, 0) => provider_type(&source).to_owned(),
             _ if source.matches('/').count() > 1 => source,
-            Tool::Terraform => format!("registry.terraform.io/{source}"),
-            Tool::OpenTofu => format!("registry.opentofu.org/{source}"),
+            _ => format!("{}/{source}", self.release.tool.registry()),
         };
         Object::Provider { source, alias }.to_string()
     }
