@@ -4,12 +4,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::findings::gaps;
+use crate::findings::inputs::Gap;
 use crate::folder::Folder;
 use crate::model::config::{Call, Config};
 use crate::read::release::Told;
 use crate::terraform::address::Address;
-use crate::untyped::Gap;
 use crate::{Error, Inputs, Options, read};
 
 /// How many addresses are looked up to choose between root modules.
@@ -54,7 +53,7 @@ pub fn load(inputs: &Inputs, options: &Options, told: Told, gaps: &mut Vec<Gap>)
         match roots.first_mut() {
             None => roots.push(saved),
             Some(root) if !holds_all_of(&root.config, &saved.config) => {
-                gaps.push(gaps::plan_of_other_files(name, &root.config.input));
+                gaps.push(Gap::PlanOfOtherFiles { plan: name.clone(), directory: root.config.input.clone() });
                 *root = saved;
             }
             Some(_) => {}

@@ -5,6 +5,7 @@ pub mod collision;
 pub mod cycle;
 mod fix;
 pub mod gaps;
+pub mod inputs;
 pub mod keep;
 pub mod neighbours;
 pub mod partial_destroy;

@@ -3,6 +3,7 @@
 
 pub mod counting;
 pub mod fix;
+pub mod inputs;
 pub mod lists;
 pub mod template;
 

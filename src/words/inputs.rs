@@ -1,0 +1,87 @@
+//! What the inputs themselves leave open.
+
+use itertools::Itertools;
+
+use super::{address, agreeing, listed, path, sentences, text};
+use crate::findings::inputs::{Gap, Lack, Shortfall};
+use crate::report::{self, Text};
+use crate::{Error, Tool};
+
+/// Gaps with one remedy share a paragraph, up to about this many bytes.
+const PARAGRAPH: usize = 200;
+
+pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
+    let (summary, remedy) = match gap {
+        Gap::PlanOfOtherFiles { plan, directory } => (
+            text!(
+                "{plan} was made from other files than those in {directory}, so lines and patches refer to the plan's \
+                 own copy.",
+                plan = path(&plan),
+                directory = path(&directory),
+            ),
+            text!("Plan again, with the modules installed."),
+        ),
+        Gap::ModulesNotInstalled { directory, modules } => (
+            text!(
+                "In {directory}, {modules} {is} not installed, so cycles through {its} files may be missed.",
+                directory = path(&directory),
+                modules = listed(modules.iter().map(address)),
+                is = agreeing(modules.len(), "is", "are"),
+                its = agreeing(modules.len(), "its", "their"),
+            ),
+            text!("Install modules with `{tool} get`, which needs no providers or state.", tool),
+        ),
+        Gap::Unused(Shortfall { input, lack }) => {
+            let (cause, remedy) = cause_and_remedy(lack);
+            (text!("{input} was not used: {cause}.", input = path(&input), cause), remedy.unwrap_or_default())
+        }
+    };
+    report::Gap { summary, remedy }
+}
+
+pub fn error(Shortfall { input, lack }: Shortfall) -> Error {
+    match cause_and_remedy(lack) {
+        (cause, Some(remedy)) => Error::Inconclusive { input, cause: cause.to_string(), remedy: remedy.to_string() },
+        (cause, None) => Error::Unrecognised { input, cause: cause.to_string() },
+    }
+}
+
+fn cause_and_remedy(lack: Lack) -> (Text, Option<Text>) {
+    let (cause, remedy) = match lack {
+        Lack::SimplifiedGraph => (
+            text!("this is the simplified graph, which can leave out a cycle"),
+            text!("Make the full graph: `terraform graph -type=plan -draw-cycles`."),
+        ),
+        Lack::GraphCutShort => (
+            text!("the graph in this log is cut short"),
+            text!("Give the whole log. Before 0.15, make it with `TF_LOG=trace`."),
+        ),
+        Lack::NoUnitNames => (
+            text!("Terragrunt reports a cycle and names no unit"),
+            text!("Give the graph of units: `terragrunt dag graph`."),
+        ),
+        Lack::NoCycleNames => (text!("the cycle error has no names after it"), text!("Paste the whole error.")),
+        Lack::PartOfPlan => {
+            (text!("this part of a plan shows no replacement"), text!("Give the whole plan, or the error."))
+        }
+        Lack::StateAlone => (
+            text!("state alone cannot show a cycle"),
+            text!("Give it together with the error and the configuration's directory."),
+        ),
+        Lack::OtherError => return (text!("this error is not something tfknot explains"), None),
+        Lack::Empty => return (text!("there is nothing to explain"), None),
+    };
+    (cause, Some(remedy))
+}
+
+/// Says each thing once, and joins the gaps that one remedy closes.
+pub fn merged(gaps: Vec<report::Gap>) -> Vec<report::Gap> {
+    let join = |last: report::Gap, next: report::Gap| {
+        if last.remedy == next.remedy && last.summary.len() < PARAGRAPH {
+            Ok(report::Gap { summary: sentences([last.summary, next.summary]), remedy: last.remedy })
+        } else {
+            Err((last, next))
+        }
+    };
+    gaps.into_iter().unique_by(|gap| gap.summary.clone()).coalesce(join).collect()
+}
