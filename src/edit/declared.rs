@@ -7,7 +7,7 @@ use crate::model::config::{Config, Item, Module};
 use crate::providers::names::{NameRule, name_argument};
 use crate::read::config::syntax::{self, Attribute, Block, Body, ExprKind};
 use crate::source::{Location, Span};
-use crate::terraform::address::Address;
+use crate::terraform::address::{Address, Object};
 
 pub struct Declared<'a> {
     pub module: &'a Module,
@@ -28,9 +28,15 @@ pub enum Written<'a> {
 }
 
 impl<'a> Declared<'a> {
+    /// For the address of a module, that is its `module` block.
     pub fn find(config: &'a Config, address: &Address) -> Option<Declared<'a>> {
-        let (module, item) = config.item_at(address)?;
-        Declared::new(module, item)
+        if address.object != Object::Module {
+            let (module, item) = config.item_at(address)?;
+            return Declared::new(module, item);
+        }
+        let (caller, item) = config.calls[config.call_at(&address.module_path())? as usize].caller?;
+        let module = config.module(caller)?;
+        Declared::new(module, &module.items[item as usize])
     }
 
     pub fn new(module: &'a Module, item: &'a Item) -> Option<Declared<'a>> {
@@ -72,7 +78,7 @@ impl<'a> Declared<'a> {
         self.block.body.blocks_of("lifecycle").next()
     }
 
-    /// `None` unless the span lies in HCL of the user's own.
+    /// TRANSITION: call `replace`.
     pub fn edit(&self, span: Span, text: String) -> Option<Edit<'a>> {
         let file = &self.module.files[span.file as usize];
         (!self.module.downloaded && !syntax::is_json(file)).then(|| Edit { file, bytes: span.range(), text })

@@ -1,6 +1,19 @@
-//! The editor of HCL. It yields text edits, and leaves the rest of each file as it is.
+//! The editor of HCL. It yields text edits, lays out the lines that it touches, and leaves the rest as it is.
+//!
+//! Find a block with [`Declared`], ask it for [`Edits`], and turn those into text edits with [`Edits::by_file`].
+#![allow(dead_code, unused_imports)] // TRANSITION
 
+mod block;
 pub mod declared;
-pub mod lifecycle;
-pub mod patch;
-pub mod remove;
+mod editor;
+mod edits;
+mod layout;
+pub mod lifecycle; // TRANSITION
+pub mod patch; // TRANSITION
+pub mod remove; // TRANSITION
+#[cfg(test)]
+mod tests;
+
+pub use block::{NewBlock, formatted, quoted};
+pub use declared::{Declared, Written};
+pub use edits::Edits;
