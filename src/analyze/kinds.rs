@@ -2,13 +2,13 @@
 
 use crate::findings::{self, Context, Found};
 use crate::report::{Finding, Gap};
-use crate::untyped;
+use crate::{untyped, words};
 
 /// Cycles first, since the others may follow from one.
 pub fn find(context: &Context) -> Found<Finding, Gap> {
     let mut all = Found { findings: Vec::new(), gaps: Vec::new() };
 
-    add_untyped(&mut all, |gaps| findings::cycle::find(context, gaps));
+    add(&mut all, findings::cycle::find(context), words::cycle::finding, words::cycle::gap);
 
     let has_cycle = !all.findings.is_empty();
 

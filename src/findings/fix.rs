@@ -1,6 +1,7 @@
 //! A remedy, with the steps that carry it out and what they lead to.
 #![allow(dead_code)] // TRANSITION
 
+use crate::evidence::Certainty;
 use crate::report::{Checked, Command};
 use crate::source::{FileEdit, Location};
 use crate::terraform::address::Address;
@@ -24,6 +25,28 @@ pub struct Effects {
     /// The instances that go for good.
     pub destroys: Vec<Address>,
     pub replaces: Vec<Address>,
+    /// The objects that an earlier apply left deposed, with their keys. They go for good too.
+    pub deposed: Vec<(Address, String)>,
+    /// What it damages on the way. A harm that is `Inferred` may or may not come about.
+    pub harms: Vec<(Harm, Certainty)>,
+}
+
+/// Damage that the user's change did not ask for.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Harm {
+    /// Deletes objects while others, which stay, still use them. `users` is empty where they are not known.
+    DeletesInUse { deleted: Vec<Address>, users: Vec<Address> },
+    /// Replaces objects that only have a new index, key or name.
+    ReplacesMoved(Vec<Address>),
+    /// Creates objects under names that the old ones still hold.
+    TakesHeldName(Vec<Address>),
+    /// Destroys objects before their replacements exist, which `create_before_destroy` was to prevent.
+    Downtime(Vec<Address>),
+}
+
+/// Puts the fixes that may do harm after the harmless ones, and those that are sure to last of all.
+pub fn harmless_first<Remedy, Assumption>(fixes: &mut [Fix<Remedy, Assumption>]) {
+    fixes.sort_by_key(|fix| fix.effects.harms.iter().map(|&(_, certainty)| certainty).max());
 }
 
 impl<Remedy, Assumption> Fix<Remedy, Assumption> {

@@ -4,7 +4,6 @@
 pub mod collision;
 pub mod cycle;
 mod fix;
-pub mod gaps;
 pub mod inputs;
 pub mod keep;
 pub mod neighbours;
@@ -13,7 +12,7 @@ pub mod replacement;
 pub mod self_reference;
 
 #[allow(unused_imports)] // TRANSITION
-pub use fix::{Effects, Fix};
+pub use fix::{Effects, Fix, Harm, harmless_first};
 
 use crate::deadline::Deadline;
 use crate::evidence::Certainty;

@@ -1,8 +1,8 @@
 //! What the words for every kind of fix have in common.
 
-use super::sentences;
-use crate::findings;
-use crate::report::{Fix, Text};
+use super::{agreeing, joined, listed, sentences, text};
+use crate::findings::{self, Harm};
+use crate::report::{Certainty, Fix, Node, Phase, Text};
 
 /// What is said of a remedy.
 #[derive(Default)]
@@ -17,8 +17,11 @@ pub struct Advice {
 /// The fix as a report has it.
 pub fn worded<R, A>(fix: findings::Fix<R, A>, advice: Advice, assumption: impl Fn(&A) -> Text) -> Fix {
     let Advice { summary, notes, snippet } = advice;
+    let effects = fix.effects;
+    let deposed =
+        effects.deposed.into_iter().map(|(address, key)| Node::of(&address, &Phase::DestroyDeposed(key)).name);
     Fix {
-        summary,
+        summary: with_harms(summary, &effects.harms),
         assumption: (!fix.assumptions.is_empty()).then(|| sentences(fix.assumptions.iter().map(assumption))),
         notes,
         locations: fix.locations,
@@ -26,8 +29,52 @@ pub fn worded<R, A>(fix: findings::Fix<R, A>, advice: Advice, assumption: impl F
         patch: None,
         snippet,
         commands: fix.commands,
-        destroys: fix.effects.destroys.iter().map(ToString::to_string).collect(),
-        replaces: fix.effects.replaces.iter().map(ToString::to_string).collect(),
+        destroys: effects.destroys.iter().map(ToString::to_string).chain(deposed).collect(),
+        replaces: effects.replaces.iter().map(ToString::to_string).collect(),
         checked: fix.checked,
+    }
+}
+
+/// Harm is named in the first sentence, as that is all that some formats and some readers take in.
+fn with_harms(summary: Text, harms: &[(Harm, Certainty)]) -> Text {
+    if harms.is_empty() {
+        return summary;
+    }
+    let mut pieces_left = summary.pieces().count();
+    let clause = summary.map(|_, piece| {
+        pieces_left -= 1;
+        if pieces_left == 0 { piece.trim_end_matches('.') } else { piece }.into()
+    });
+    text!("{clause}, but this {harms}.", clause, harms = joined(harms.iter().map(harm), ", and "))
+}
+
+fn harm((harm, certainty): &(Harm, Certainty)) -> Text {
+    let verb = |sure, unsure| if *certainty == Certainty::Inferred { unsure } else { sure };
+    match harm {
+        Harm::DeletesInUse { deleted, users } => text!(
+            "{deletes} {deleted} while {users} still {use_} {them}",
+            deletes = verb("deletes", "may delete"),
+            deleted = listed(deleted),
+            users = if users.is_empty() { text!("other objects") } else { listed(users) },
+            use_ = agreeing(users.len(), "uses", "use"),
+            them = agreeing(deleted.len(), "it", "them"),
+        ),
+        Harm::ReplacesMoved(moved) => text!(
+            "{replaces} {moved}, which only moved",
+            replaces = verb("replaces", "may replace"),
+            moved = listed(moved)
+        ),
+        Harm::TakesHeldName(created) => text!(
+            "{creates} {created} under {name} still held",
+            creates = verb("creates", "may create"),
+            created = listed(created),
+            name = agreeing(created.len(), "a name that is", "names that are"),
+        ),
+        Harm::Downtime(objects) => text!(
+            "{leaves} you without {objects} until {they} made again",
+            leaves = verb("leaves", "may leave"),
+            objects = listed(objects),
+            they = agreeing(objects.len(), "it is", "they are"),
+        ),
     }
 }

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, unused_macros)] // TRANSITION
 
 pub mod counting;
+pub mod cycle;
 pub mod fix;
 pub mod inputs;
 pub mod lists;

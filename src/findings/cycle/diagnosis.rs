@@ -1,9 +1,9 @@
-//! Names the cause of a cycle, and tells what happened.
+//! TRANSITION: a cause whose sentences are still plain strings.
 
+pub use super::{has_holes, provider, weakest};
 use crate::evidence::Certainty;
-use crate::graph::{self, Component};
-use crate::terraform::address::{Address, Node};
-use crate::untyped::Cause;
+use crate::findings;
+use crate::untyped::{Address, Cause, Fix};
 
 pub struct Diagnosis {
     pub cause: Option<Cause>,
@@ -14,19 +14,9 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// `claim` becomes the headline, after "probably" if it is a guess.
     pub fn new(cause: Cause, certainty: Certainty, claim: &str, explanation: String) -> Diagnosis {
-        let certainty = certainty.min(Certainty::Derived);
-        let headline = if certainty == Certainty::Inferred { format!("probably {claim}") } else { claim.to_owned() };
+        let headline = claim.to_owned();
         Diagnosis { cause: Some(cause), certainty, headline, explanation: vec![explanation], fixed_in: None }
-    }
-
-    /// Names that a paste lost could show a cause that comes first.
-    pub fn allow_for_missing_names(&mut self) {
-        if self.certainty > Certainty::Inferred && self.cause != Some(Cause::ProviderDependency) {
-            self.certainty = Certainty::Inferred;
-            self.headline.insert_str(0, "probably ");
-        }
     }
 
     pub fn unknown(headline: &str, explanation: &str) -> Diagnosis {
@@ -35,27 +25,12 @@ impl Diagnosis {
     }
 }
 
-pub fn between_units(component: &Component) -> Diagnosis {
-    let claim = match &component.nodes[..] {
-        [unit] => format!("the Terragrunt unit {} depends on itself", unit.name),
-        units => format!("{} Terragrunt units depend on each other", units.len()),
-    };
-    let explanation = "Terragrunt runs a unit after those that it depends on, so none of these can go first.";
-    Diagnosis::new(Cause::Other, Certainty::Derived, &claim, explanation.to_owned())
-}
+pub type Finding<Subject> = findings::Finding<Subject, Diagnosis, Fix, ()>;
 
-/// A conclusion is as certain as the weakest wait.
-pub fn weakest(component: &Component) -> Certainty {
-    component.waits.iter().map(|wait| wait.certainty).min().unwrap_or(Certainty::Inferred)
-}
-
-/// Only a paste that is cut off leaves steps that are on no loop.
-pub fn has_holes(component: &Component) -> bool {
-    !graph::is_one_component(component.nodes.len(), &component.waits)
-}
-
-pub fn provider(component: &Component) -> Option<&Node> {
-    component.nodes.iter().find(|node| node.address.is_provider())
+pub fn finding<S>(subject: S, cause: Diagnosis, fixes: Vec<Fix>, prevention: Option<Fix>) -> Finding<S> {
+    let typed = |fix: Fix| findings::Fix { locations: fix.locations.clone(), ..findings::Fix::new(fix) };
+    let (fixes, prevention) = (fixes.into_iter().map(typed).collect(), prevention.map(typed));
+    Finding { subject, certainty: cause.certainty, cause, location: None, fixes, prevention }
 }
 
 /// Such as "the kubernetes provider".

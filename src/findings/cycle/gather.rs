@@ -3,16 +3,16 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{printed, reported};
-use crate::findings::{Context, gaps};
+use super::{Finding, Gap, Mismatch, printed, reported};
+use crate::findings::{Context, Found};
 use crate::graph::{self, Component, Wait};
 use crate::infer;
 use crate::model::plan::Plan;
 use crate::rebuild;
 use crate::rebuild::apply::{self, Blocks, Fitted, Stored};
 use crate::terraform::address::{Address, Node};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
-use crate::untyped::{Finding, Gap};
 
 /// A cycle with its waits, as well as they are known.
 #[derive(Default)]
@@ -37,8 +37,8 @@ impl From<Component> for FoundCycle {
     }
 }
 
-pub fn find(context: &Context, gaps: &mut Vec<Gap>) -> Vec<Finding> {
-    let clues = context.clues;
+pub fn find(context: &Context) -> Found<Finding, Gap> {
+    let (clues, release, mut gaps) = (context.clues, context.release(), Vec::new());
     let errors: Vec<Vec<Node>> =
         clues.cycles.iter().map(|error| error.names.iter().map(|name| Node::parse(name)).collect()).collect();
     let (mut cycles, unprinted) = printed::cycles(context, &errors);
@@ -62,10 +62,10 @@ pub fn find(context: &Context, gaps: &mut Vec<Gap>) -> Vec<Finding> {
     {
         match apply::fit(blocks, stored, plan, &at_apply) {
             Ok(None) if context.config.is_some() => {
-                gaps.push(gaps::state_does_not_fit(&stored.state.input, context.told.release.tool))
+                gaps.push(Gap::StateDoesNotFit { input: stored.state.input.clone(), release })
             }
             Ok(fit) => fitted = fit,
-            Err(apply::TooLarge) => gaps.push(gaps::too_large_to_rebuild()),
+            Err(apply::TooLarge) => gaps.push(Gap::TooLargeToRebuild),
         }
     }
 
@@ -77,17 +77,17 @@ pub fn find(context: &Context, gaps: &mut Vec<Gap>) -> Vec<Finding> {
         let nodes = &errors[error];
         cycles.push(match rebuilt.iter().position(|component| component.nodes == *nodes) {
             Some(exact) => rebuilt.swap_remove(exact).into(),
-            None => reported::complete(context, &clues.cycles[error], nodes, state, gaps),
+            None => reported::complete(context, &clues.cycles[error], nodes, state, &mut gaps),
         });
     }
     match &fitted {
         Some(fitted) if predicts && fitted.always_cycles() => {
             cycles.extend(rebuilt.into_iter().map(|component| FoundCycle { predicted: true, ..component.into() }));
         }
-        Some(fitted) if predicts && fitted.ever_cycles() => gaps.push(gaps::plan_may_cycle(context.told.release.tool)),
+        Some(fitted) if predicts && fitted.ever_cycles() => gaps.push(Gap::PlanMayCycle(release)),
         _ => {}
     }
-    add_unreported(context, &mut cycles, gaps);
+    add_unreported(context, &mut cycles, &mut gaps);
     let explain = |cycle| super::explain(context, cycle, fitted.as_ref());
     // Starting threads would take longer than most single cycles do.
     let (findings, open): (Vec<Finding>, Vec<Vec<Gap>>) = match cycles.len() {
@@ -95,14 +95,14 @@ pub fn find(context: &Context, gaps: &mut Vec<Gap>) -> Vec<Finding> {
         _ => cycles.into_par_iter().map(explain).unzip(),
     };
     gaps.extend(open.concat());
-    findings
+    Found { findings, gaps }
 }
 
 /// The rules are complete from 0.12.14, where state's dependencies became transitive. Without a plan, every
 /// listed step has to be in sight.
 fn can_rebuild(context: &Context, reported: &[&[Node]], plan: Option<&Plan>, predicts: bool) -> bool {
     let is_visible = |node: &Node| !context.graph.is_hidden(&node.address);
-    context.told.release.since(0, 12, 14)
+    context.release().has(Switch::TransitiveDependencies)
         && (predicts && plan.is_some() || !reported.is_empty() && reported.iter().copied().flatten().all(is_visible))
 }
 
@@ -152,10 +152,7 @@ fn add_unreported(context: &Context, cycles: &mut Vec<FoundCycle>, gaps: &mut Ve
                 *cut_off = component.into();
             }
             Some(listed) if !listed.truncated && unlisted().any(|node| node.address.is_resource()) => {
-                gaps.push(gaps::stale_checkout(
-                    &config.input,
-                    "has more resources in this cycle than Terraform listed",
-                ));
+                gaps.push(Gap::StaleCheckout { directory: config.input.clone(), mismatch: Mismatch::LargerCycle });
             }
             Some(_) => {}
         }

@@ -132,7 +132,7 @@ fn settle_red(context: &Context, mut component: Component, red: &RedComponent) -
     let known = graph::merge_parallel(component.waits);
     let settled = reported::ruled_out_by_configuration(context, &component.nodes);
     let ruled_out = |from, to| !open.contains(&(from, to)) || settled(from, to);
-    let (order, release) = (red.order, context.told.named());
+    let (order, release) = (red.order, context.named_release());
     let guess = infer::solve(&Puzzle {
         nodes: &component.nodes,
         order,

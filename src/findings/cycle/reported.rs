@@ -4,15 +4,15 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gather::FoundCycle;
+use super::{Gap, Mismatch};
 use crate::evidence::Certainty;
-use crate::findings::{Context, gaps};
+use crate::findings::Context;
 use crate::graph::{self, Component, Wait};
 use crate::infer::{self, Puzzle};
 use crate::model::clues::CycleError;
 use crate::model::state::{State, StoredObject};
 use crate::rebuild::apply;
-use crate::terraform::address::{Address, Node};
-use crate::untyped::Gap;
+use crate::terraform::address::{Address, Node, Phase};
 
 pub fn complete(
     context: &Context,
@@ -28,7 +28,7 @@ pub fn complete(
         return FoundCycle { truncated: error.truncated, ..Component { nodes: nodes.to_vec(), waits }.into() };
     }
     let solve = |known: &[Wait], ruled_out: &(dyn Fn(u32, u32) -> bool + Sync)| {
-        let (order, truncated, release) = (error.order, error.truncated, context.told.named());
+        let (order, truncated, release) = (error.order, error.truncated, context.named_release());
         infer::solve(&Puzzle { nodes, order, truncated, release, known, ruled_out })
     };
     let is_missing = |node: &Node| {
@@ -38,23 +38,21 @@ pub fn complete(
             && !context.graph.is_hidden(&node.address)
             && context.graph.block(&node.address).is_none()
     };
-    let contradiction = match nodes.iter().find(|node| {
-        is_missing(node)
-            && node.phase != crate::terraform::address::Phase::CleanUp
-            && node.phase != crate::terraform::address::Phase::Orphan
-    }) {
-        Some(node) => Some(format!("does not declare {}", node.address.block())),
-        None => (is_settled && !error.truncated).then(|| "does not have the cycle that Terraform reported".to_owned()),
-    };
-    let guess = if let (Some(what), Some(config)) = (contradiction, context.config) {
-        gaps.push(gaps::stale_checkout(&config.input, &what));
+    let contradiction =
+        match nodes.iter().find(|node| is_missing(node) && node.phase != Phase::CleanUp && node.phase != Phase::Orphan)
+        {
+            Some(node) => Some(Mismatch::Undeclared(node.address.without_keys())),
+            None => (is_settled && !error.truncated).then_some(Mismatch::NoCycle),
+        };
+    let guess = if let (Some(mismatch), Some(config)) = (contradiction, context.config) {
+        gaps.push(Gap::StaleCheckout { directory: config.input.clone(), mismatch });
         known.iter_mut().for_each(|wait| wait.certainty = Certainty::Inferred);
         solve(&known, &|_, _| false)
     } else {
         let by_configuration = ruled_out_by_configuration(context, nodes);
         let with_state = state.and_then(|state| stored_objects(state, nodes)).map(|objects| {
             let all = graph::merge_parallel(
-                [known.clone(), apply::stored_waits(context.told.release, nodes, &objects)].concat(),
+                [known.clone(), apply::stored_waits(context.release(), nodes, &objects)].concat(),
             );
             let by_state = ruled_out_by_state(nodes, &objects);
             solve(&all, &|from, to| by_configuration(from, to) || by_state(from, to))
@@ -62,7 +60,7 @@ pub fn complete(
         with_state.filter(|guess| guess.fits).unwrap_or_else(|| solve(&known, &by_configuration))
     };
     if !guess.fits && !error.truncated {
-        gaps.push(gaps::nothing_fits(context.told.release));
+        gaps.push(Gap::NothingFits(context.release()));
     }
     let component = Component { nodes: nodes.to_vec(), waits: guess.waits };
     FoundCycle {
@@ -79,7 +77,7 @@ pub fn configured_waits(context: &Context, nodes: &[Node]) -> Vec<Wait> {
     match context.config {
         None => Vec::new(),
         Some(_) if infer::is_apply_graph(nodes) => apply::configured_waits(context.graph, nodes),
-        Some(_) => context.graph.waits_among(nodes, context.told.is_named),
+        Some(_) => context.graph.waits_among(nodes, context.named_release().is_some()),
     }
 }
 

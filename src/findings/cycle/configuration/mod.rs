@@ -11,10 +11,10 @@ mod from_source;
 pub mod site;
 pub mod wording;
 
-pub use cause::in_configuration;
-
+use super::diagnosis;
 use crate::deadline::Deadline;
 use crate::evidence::Certainty;
+use crate::findings::Context;
 use crate::findings::keep::Keep;
 use crate::graph::Component;
 use crate::model::config::{Config, ReferenceId};
@@ -53,4 +53,27 @@ pub struct Advice {
 /// Names the lines to change where the source shows enough of the loops, and else goes by the names.
 pub fn advise(case: &Case) -> Advice {
     case.config.and_then(|config| from_source::advise(case, config)).unwrap_or_else(|| from_names::advise(case))
+}
+
+pub type Finding = diagnosis::Finding<Subject>;
+
+pub struct Subject {
+    /// Indexes of the waits that the best fix removes.
+    pub blamed_waits: Vec<u32>,
+}
+
+/// `cut` holds the indexes of the waits in the smallest cut.
+pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding {
+    let newest_lines = context.config.and_then(|config| context.options.newest_lines.get(&config.input));
+    let advice = advise(&Case {
+        component,
+        cut,
+        config: context.config,
+        release: context.release(),
+        keep: context.keep,
+        newest_lines: newest_lines.map_or(&[], Vec::as_slice),
+        deadline: context.deadline,
+    });
+    let cause = cause::in_configuration(component, context.config, &advice.blamed_references);
+    diagnosis::finding(Subject { blamed_waits: advice.blamed_waits }, cause, advice.fixes, None)
 }

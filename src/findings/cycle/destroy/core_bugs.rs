@@ -64,7 +64,7 @@ pub fn add_to(diagnosis: &mut Diagnosis, tangle: &Tangle, release: Option<Releas
         if diagnosis.cause.is_none() {
             diagnosis.explanation.clear();
             (diagnosis.cause, diagnosis.certainty) = (Some(Cause::CoreBug), Certainty::Inferred);
-            diagnosis.headline = format!("probably a bug that {fixed} fixed");
+            diagnosis.headline = format!("a bug that {fixed} fixed");
         }
         diagnosis.explanation.push(format!("Before {version}, Terraform {}. {outcome}", bug.what));
         diagnosis.fixed_in = tangle.facts.map(|_| version);

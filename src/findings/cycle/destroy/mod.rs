@@ -19,8 +19,22 @@ use crate::terraform::release::Release;
 use crate::untyped::{Checked, Fix};
 use simulate::{Trial, Verdict};
 
-pub use cause::between_destroys;
-pub use moves::prevention;
+use super::{FoundCycle, diagnosis};
+use crate::findings::Context;
+
+pub type Finding = diagnosis::Finding<Subject>;
+
+pub struct Subject;
+
+pub fn explain(context: &Context, cycle: &FoundCycle, fitted: Option<&Fitted>) -> Finding {
+    let named = context.named_release();
+    let assumed = cycle.assumed.as_ref().map(|&(release, _)| Release { tool: context.release().tool, ..release });
+    let release = named.or(assumed).unwrap_or(context.release());
+    let tangle = Tangle::new(&cycle.component, fitted.map(|fitted| &fitted.candidates[0]), named);
+    let (config, keep, deadline) = (context.config, context.keep, context.deadline);
+    let case = Case { tangle: &tangle, fitted, config, release, fits: !cycle.is_rough, keep, deadline };
+    diagnosis::finding(Subject, cause::between_destroys(&tangle, named), advise(&case), moves::prevention(&case))
+}
 
 /// A cycle, and whatever is known around it.
 pub struct Case<'a> {

@@ -1,0 +1,93 @@
+//! What the inputs cannot tell of a cycle, and the input that would.
+
+use crate::findings::cycle::{Gap, Lacks, Mismatch};
+use crate::limits;
+use crate::report::{self, Text};
+use crate::terraform::behaviour::Switch;
+use crate::terraform::release::Release;
+use crate::words::{path, text};
+
+pub fn gap(gap: Gap) -> report::Gap {
+    let (summary, remedy) = match &gap {
+        Gap::CutOff => (
+            text!("The paste is cut off, so steps and waits of the cycle are missing."),
+            text!("Save the whole error, as with `2>> error.txt`, and give that file."),
+        ),
+        &Gap::GuessedWaits { lacks, release, at_apply } => guessed_waits(lacks, release, at_apply),
+        &Gap::NothingFits(release) => (
+            text!(
+                "No set of references that was tried explains these names in this order, so the inferred waits are \
+                 rough."
+            ),
+            print_graph(release, false),
+        ),
+        Gap::StaleCheckout { directory, mismatch } => (
+            text!(
+                "The configuration in {directory} {differs}, so it may not be the one that failed.",
+                directory = path(directory),
+                differs = match mismatch {
+                    Mismatch::Undeclared(block) => text!("does not declare {block}", block),
+                    Mismatch::NoCycle => text!("does not have the cycle that Terraform reported"),
+                    Mismatch::LargerCycle => text!("has more resources in this cycle than Terraform listed"),
+                }
+            ),
+            text!("Check out the revision that failed, in the directory where Terraform ran."),
+        ),
+        Gap::StateDoesNotFit { input, release } => (
+            text!(
+                "The configuration and {input} do not give the cycle that Terraform reported, so one may be of \
+                 another time, or the release may differ.",
+                input = path(input)
+            ),
+            text!(
+                "Use the revision that failed, a fresh `{tool} state pull`, and `--terraform-version`.",
+                tool = release.tool
+            ),
+        ),
+        Gap::PlanMayCycle(release) => (
+            text!(
+                "This plan has a cycle if state holds certain <create_before_destroy> settings, which its JSON does \
+                 not show."
+            ),
+            text!("Give the saved plan itself, from `{tool} plan -out=plan.tfplan`.", tool = release.tool),
+        ),
+        Gap::TooLargeToRebuild => (
+            text!(
+                "The order of creates and destroys was not checked, as it has more than {limit} waits.",
+                limit = limits::REBUILT_EDGES
+            ),
+            text!("If Terraform reports a cycle, give its log: `tfknot run` collects it."),
+        ),
+    };
+    report::Gap { summary, remedy }
+}
+
+fn guessed_waits(lacks: Lacks, release: Release, at_apply: bool) -> (Text, Text) {
+    let add_state = || {
+        text!(
+            "Add the configuration and the state: `{tool} state pull >> state.json`, then `tfknot error.txt . \
+             state.json`.",
+            tool = release.tool
+        )
+    };
+    match lacks {
+        Lacks::PlainGraph => (
+            text!("The inferred waits are guesses, as <-draw-cycles> hides them behind red edges."),
+            print_graph(release, at_apply),
+        ),
+        Lacks::ConfigurationAndState => (text!("The inferred waits are guessed from the error alone."), add_state()),
+        Lacks::Configuration => (
+            text!("The inferred waits are guessed without the configuration."),
+            text!("Add the root module's directory: `tfknot error.txt .`"),
+        ),
+        Lacks::State => {
+            (text!("The inferred waits are guessed without the state, which orders destroys."), add_state())
+        }
+        Lacks::Log => (text!("The inputs do not settle the inferred waits."), print_graph(release, at_apply)),
+    }
+}
+
+fn print_graph(release: Release, at_apply: bool) -> Text {
+    let verb = if at_apply && !release.has(Switch::PlanBuildsApplyGraph) { "apply" } else { "plan" };
+    text!("Have Terraform print its graph: `tfknot run -- {tool} {verb}`.", tool = release.tool, verb)
+}
