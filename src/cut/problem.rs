@@ -1,6 +1,6 @@
 //! The problem, and the parts into which it falls.
 
-use crate::graph::{self, Adjacency};
+use crate::graph::{Adjacency, Digraph};
 
 /// The cause of an edge that cannot be removed. It indexes no list of causes, so `get` tells it from the others.
 pub const PERMANENT: u32 = u32::MAX;
@@ -46,8 +46,8 @@ impl Problem {
 }
 
 /// Each node's component. Where the edges have no loop, that is its place in an order in which all lead forward.
-pub fn components<'a>(node_count: usize, edges: impl Iterator<Item = &'a Edge> + Clone) -> Vec<u32> {
-    graph::component_numbers(node_count, &Adjacency::new(node_count, edges.map(|edge| (edge.from, edge.to))))
+pub fn components<'a>(node_count: usize, edges: impl Iterator<Item = &'a Edge>) -> Vec<u32> {
+    Digraph::new(node_count, edges.map(|edge| (edge.from, edge.to))).component_numbers()
 }
 
 /// A problem that shares no loop and no cause with the rest, indexed for searching. No edge leads to its own start.

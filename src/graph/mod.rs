@@ -1,13 +1,12 @@
 //! Graphs of waits, and their strongly connected components.
 
 mod adjacency;
-mod components;
+mod digraph;
 
 use std::cmp::Reverse;
 
 pub use adjacency::Adjacency;
-
-pub use components::component_numbers;
+pub use digraph::{Digraph, cyclic_components, shortest_path};
 
 use crate::evidence::{Certainty, Reason};
 use crate::model::config::ReferenceId;
@@ -58,22 +57,4 @@ pub fn merge_parallel(mut waits: Vec<Wait>) -> Vec<Wait> {
 pub fn is_one_component(node_count: usize, waits: &[Wait]) -> bool {
     let components = cyclic_components(node_count, waits.iter().map(|wait| (wait.from, wait.to)));
     components.first().is_some_and(|members| members.len() == node_count)
-}
-
-/// The components that hold a loop, each in ascending order, ordered by their first node.
-pub fn cyclic_components(node_count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Vec<Vec<u32>> {
-    let graph = Adjacency::new(node_count, edges);
-    let component = component_numbers(node_count, &graph);
-    let mut position = vec![None; node_count];
-    let mut components: Vec<Vec<u32>> = Vec::new();
-    for (node, &ours) in (0..).zip(&component) {
-        if graph.successors(node).iter().any(|&next| component[next as usize] == ours) {
-            let component = *position[ours as usize].get_or_insert_with(|| {
-                components.push(Vec::new());
-                components.len() - 1
-            });
-            components[component].push(node);
-        }
-    }
-    components
 }
