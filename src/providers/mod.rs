@@ -1,5 +1,82 @@
-//! What is known about resource types, as data.
+//! What is known about resource types: schemas that were generated from the real providers, and curated tables for
+//! what no schema holds.
+
+#![allow(dead_code, unused_imports)] // TRANSITION
 
 pub mod arguments;
+mod given;
+mod lifecycle;
 pub mod names;
+mod naming;
+mod packed;
+mod parts;
+mod pattern;
 pub mod relations;
+mod schema;
+mod table;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use lifecycle::Perpetual;
+pub use naming::Naming;
+pub use parts::{Part, Source};
+pub use pattern::{Lookup, Piece};
+pub use schema::{Attribute, Block, Kind};
+
+/// Which kind of block a schema is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Resource,
+    Data,
+    Ephemeral,
+    Provider,
+}
+
+impl Class {
+    fn key(self, name: &str) -> String {
+        let class = match self {
+            Class::Resource => "resource",
+            Class::Data => "data",
+            Class::Ephemeral => "ephemeral",
+            Class::Provider => "provider",
+        };
+        format!("{class}.{name}")
+    }
+}
+
+/// The built-in facts, under any schemas that the user gave. `None` from any method means "not known".
+#[derive(Clone, Default)]
+pub struct Providers {
+    given: BTreeMap<String, Arc<Block>>,
+}
+
+impl Providers {
+    /// `name` is a type, or a provider's name such as `aws`.
+    pub fn schema(&self, class: Class, name: &str) -> Option<&Block> {
+        let name = if class == Class::Provider { name.strip_suffix("-beta").unwrap_or(name) } else { name };
+        let key = class.key(name);
+        self.given.get(&key).map(Arc::as_ref).or_else(|| packed::block(&key))
+    }
+
+    pub fn resource(&self, type_name: &str) -> Option<&Block> {
+        self.schema(Class::Resource, type_name)
+    }
+
+    /// As [`Block::get`].
+    pub fn attribute(&self, class: Class, name: &str, path: &str) -> Option<&Attribute> {
+        self.schema(class, name)?.get(path)
+    }
+
+    /// Whether a change at `path` replaces the object. For a nested block it is known only if every change inside
+    /// gives the same answer, so ask for the deepest path that changed.
+    pub fn replaces(&self, type_name: &str, path: &str) -> Option<bool> {
+        // A user's schema does not hold this.
+        packed::block(&Class::Resource.key(type_name))?.get(path)?.replaces
+    }
+
+    /// Whether the user gave any schema.
+    pub fn has_given(&self) -> bool {
+        !self.given.is_empty()
+    }
+}

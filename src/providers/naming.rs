@@ -1,0 +1,60 @@
+//! Which objects need a name that no other has, and where.
+
+use super::Providers;
+use super::table::Table;
+
+pub(super) static NAMES: Table = Table::new(include_str!("data/names.txt"));
+
+/// Arguments that put an object of any type that has them in another place, unless its name is global.
+const PLACES: [&str; 4] = ["region", "project", "resource_group_name", "metadata.namespace"];
+
+/// How the objects of one resource type are named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Naming {
+    /// The argument that must be unique. In a nested block it is written `metadata.name`.
+    pub argument: &'static str,
+    /// The argument that has the provider generate the rest of the name.
+    pub prefix: Option<&'static str>,
+    /// The most characters in a name.
+    pub longest: Option<usize>,
+    /// The most characters in a prefix.
+    pub longest_prefix: Option<usize>,
+    /// No other account, project or region may have the name either.
+    pub is_global: bool,
+    /// More arguments that say where the name must be unique, parted by commas.
+    scope: &'static str,
+}
+
+impl Naming {
+    /// Whether a change of this argument puts the new object where the old name is free.
+    pub fn is_scoped_by(&self, argument: &str) -> bool {
+        self.scope.split(',').any(|name| name == argument) || !self.is_global && PLACES.contains(&argument)
+    }
+}
+
+impl Providers {
+    /// The naming of a type whose objects are known to need a name of their own.
+    pub fn naming(&self, type_name: &str) -> Option<Naming> {
+        let row = NAMES.rows(type_name).next()?;
+        let setting = |key: &str| row[1..].iter().find_map(|word| word.strip_prefix(key));
+        let built_in = super::packed::block(&super::Class::Resource.key(type_name))?;
+        let (argument, longest) = (row[0], |path| built_in.get(path)?.longest);
+        let prefix = match argument {
+            "metadata.name" => built_in.get("metadata.generate_name").map(|_| "metadata.generate_name"),
+            _ => built_in.get(&format!("{argument}_prefix")).map(|prefix| &*prefix.name),
+        };
+        Some(Naming {
+            argument,
+            prefix: prefix.filter(|prefix| self.resource(type_name).is_some_and(|block| block.get(prefix).is_some())),
+            longest: setting("max=").and_then(|number| number.parse().ok()).or_else(|| longest(argument)),
+            longest_prefix: setting("prefix=").and_then(|number| number.parse().ok()).or_else(|| longest(prefix?)),
+            is_global: row.contains(&"global"),
+            scope: setting("in=").unwrap_or_default(),
+        })
+    }
+
+    /// Every type that has a naming, sorted.
+    pub fn named_types(&self) -> impl Iterator<Item = &'static str> + use<> {
+        NAMES.all().iter().map(|&(name, _)| name)
+    }
+}
