@@ -28,7 +28,8 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
         let told = releases::with_configuration(told, config);
         let graph = ConfigGraph::new(config.unwrap_or(&unseen), told.release);
         let clues = if position == 0 { &inputs.clues } else { &no_clues };
-        let context = Context { clues, config, graph: &graph, told, options, keep: &keep, deadline };
+        let providers = &crate::providers::Providers::default();
+        let context = Context { providers, clues, config, graph: &graph, told, options, keep: &keep, deadline };
         let directory = root.filter(|root| root.is_directory).map(|root| root.config.input.clone());
         let mut found = kinds::find(&context);
         if position == 0 {

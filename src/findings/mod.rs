@@ -19,6 +19,7 @@ use crate::evidence::Certainty;
 use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::options::Options;
+use crate::providers::Providers;
 use crate::read::release::Told;
 use crate::rebuild::ConfigGraph;
 use crate::source::Location;
@@ -26,6 +27,7 @@ use crate::terraform::release::Release;
 use keep::Keep;
 
 /// What is known about one root module.
+#[allow(dead_code)] // TRANSITION
 pub struct Context<'a> {
     pub clues: &'a Clues,
     /// `None` where only pastes and files were given.
@@ -34,6 +36,7 @@ pub struct Context<'a> {
     pub graph: &'a ConfigGraph<'a>,
     pub told: Told,
     pub options: &'a Options,
+    pub providers: &'a Providers,
     pub keep: &'a Keep,
     pub deadline: Deadline,
 }

@@ -33,7 +33,8 @@ impl Table {
     /// The words of each row of a type.
     pub fn rows(&self, type_name: &str) -> impl Iterator<Item = Vec<&'static str>> {
         let (all, name) = (self.all(), canonical(type_name));
-        let rows = &all[all.partition_point(|row| row.0 < name.as_str())..all.partition_point(|row| row.0 <= name.as_str())];
+        let rows =
+            &all[all.partition_point(|row| row.0 < name.as_str())..all.partition_point(|row| row.0 <= name.as_str())];
         rows.iter().map(|(_, words)| words.split_ascii_whitespace().collect())
     }
 }
