@@ -4,6 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::Evidence;
 use super::cost::{Cost, IMPLAUSIBLE, window};
+use super::weights::EVEN;
 use crate::graph::{self, Wait};
 
 /// Adds waits until there is one component, or every wait that would help is ruled out. Says whether all that it
@@ -11,7 +12,7 @@ use crate::graph::{self, Wait};
 pub fn connect(evidence: &Evidence, waits: &mut Vec<Wait>) -> bool {
     let mut plausible = true;
     loop {
-        let mut pieces = Pieces::new(evidence.cast.nodes.len(), waits);
+        let mut pieces = Pieces::new(evidence.outline.nodes.len(), waits);
         if pieces.members.len() <= 1 {
             return plausible;
         }
@@ -22,7 +23,7 @@ pub fn connect(evidence: &Evidence, waits: &mut Vec<Wait>) -> bool {
                 if let Some((cost, from, to)) = lacks.then(|| pieces.best_wait(evidence, piece, outward)).flatten() {
                     plausible &= cost < IMPLAUSIBLE;
                     pieces.add(from, to);
-                    waits.push(evidence.guess(from, to, 0.5));
+                    waits.push(evidence.guess(from, to, EVEN));
                 }
             }
         }
@@ -77,7 +78,9 @@ impl Pieces {
                 let Some(cost) = (other != piece).then(|| evidence.cost(from, to)).flatten() else { continue };
                 // One long loop takes fewer waits than many short ones.
                 let spare = if outward { self.awaited[other] } else { self.waits[other] };
-                let rank = cost + 300 * Cost::from(spare) + 200 * Cost::from(self.chains.equiv(piece, other));
+                let rank = cost
+                    + evidence.weights.join_needs_no_wait * Cost::from(spare)
+                    + evidence.weights.join_closes_short_loop * Cost::from(self.chains.equiv(piece, other));
                 if best.is_none_or(|(best, _)| rank < best) {
                     best = Some((rank, (cost, from, to)));
                 }

@@ -1,5 +1,7 @@
 //! Improbability as an integer, so that every platform makes the same guess.
 
+use super::weights::Weights;
+
 /// Minus the natural logarithm of a probability, in hundredths.
 pub type Cost = i32;
 
@@ -15,9 +17,14 @@ pub fn ln(count: u32) -> Cost {
     (((whole * 1024 + fraction + bulge) * 4436) >> 16) as Cost
 }
 
+pub fn percent(share: Cost, of: Cost) -> Cost {
+    share * of / 100
+}
+
 /// The likelihood of a choice whose best rival costs `margin` more.
-pub fn confidence(margin: Cost) -> f32 {
-    let share = 0.4 + 0.6 * margin as f32 / (margin.abs() as f32 + 140.0);
+pub fn confidence(weights: &Weights, margin: Cost) -> f32 {
+    let even = weights.likelihood_without_margin as f32 / 100.0;
+    let share = even + (1.0 - even) * margin as f32 / (margin.abs() + weights.margin_of_half_doubt.max(1)) as f32;
     (share.clamp(0.05, 0.97) * 100.0).round() / 100.0
 }
 

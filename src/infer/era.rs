@@ -1,10 +1,12 @@
 //! The spans of releases whose graphs differ, and which of them the names allow.
 
-use super::Puzzle;
+use super::Listing;
 use super::cost::Cost;
+use super::weights::Weights;
 use crate::model::clues::Order;
 use crate::terraform::address::{Key, Mode, Node, Object, Phase};
-use crate::terraform::release::Release;
+use crate::terraform::behaviour::Switch::*;
+use crate::terraform::release::{Release, Tool};
 
 /// Releases with the same rules, as far as a paste can show.
 #[derive(Clone, Copy, Debug)]
@@ -20,69 +22,65 @@ const fn era(release: Release, words: &'static str, cost: Cost) -> Era {
     Era { release, words, cost }
 }
 
-const ERAS: [Era; 6] = [
-    era(Release::terraform(1, 15, 5), "Terraform 1.6 to 1.15, or OpenTofu", 0),
-    era(Release::terraform(1, 5, 7), "Terraform 0.15 to 1.5", 50),
-    era(Release::terraform(0, 13, 7), "Terraform 0.13 or 0.14", 120),
-    era(Release::terraform(0, 13, 1), "Terraform 0.13.0 to 0.13.2", 400),
-    era(Release::terraform(0, 12, 31), "Terraform 0.12", 170),
-    era(Release::terraform(0, 11, 14), "Terraform 0.11 or earlier", 300),
-];
+fn eras(weights: &Weights) -> [Era; 6] {
+    [
+        era(Release::terraform(1, 15, 5), "Terraform 1.6 to 1.15, or OpenTofu", 0),
+        era(Release::terraform(1, 5, 7), "Terraform 0.15 to 1.5", weights.releases_0_15_to_1_5),
+        era(Release::terraform(0, 13, 7), "Terraform 0.13 or 0.14", weights.releases_0_13_to_0_14),
+        era(Release::terraform(0, 13, 1), "Terraform 0.13.0 to 0.13.2", weights.releases_early_0_13),
+        era(Release::terraform(0, 12, 31), "Terraform 0.12", weights.releases_0_12),
+        era(Release::terraform(0, 11, 14), "Terraform 0.11 or earlier", weights.releases_to_0_11),
+    ]
+}
 
 /// The eras that could have printed the names, likeliest first. Never empty.
-pub fn possible(puzzle: &Puzzle) -> Vec<Era> {
-    if let Some(release) = puzzle.release {
+pub fn possible(listing: &Listing, weights: &Weights) -> Vec<Era> {
+    if let Some(release) = listing.release {
         return vec![era(release, "", 0)];
     }
-    if puzzle.nodes.iter().any(is_opentofu) {
+    if listing.nodes.iter().any(|node| Tool::that_wrote(&node.name) == Tool::OpenTofu) {
         return vec![era(Release::NEWEST_OPENTOFU, "OpenTofu", 0)];
     }
     // A name that no era prints was edited, so the eras that miss the fewest names are kept.
-    let misses = |era: &Era| puzzle.nodes.iter().filter(|node| !can_print(era.release, node)).count();
-    let misses = ERAS.each_ref().map(misses);
+    let misses = |era: &Era| listing.nodes.iter().filter(|node| !can_print(era.release, node)).count();
+    let misses = eras(weights).each_ref().map(misses);
     let fewest = misses.iter().min();
-    if puzzle.order == Order::Rotated && Some(&misses[0]) == fewest {
+    if listing.order == Order::Rotated && Some(&misses[0]) == fewest {
         return vec![era(Release::NEWEST, "Terraform 1.16 or later", 0)];
     }
-    let closes = puzzle.nodes.iter().any(|node| node.phase == Phase::Close);
-    let differs = |era: &Era| closes || !era.release.since(0, 13, 0) || era.release.since(0, 13, 3);
-    ERAS.into_iter()
+    let closes = listing.nodes.iter().any(|node| node.phase == Phase::Close);
+    let differs = |era: &Era| closes || !era.release.has(ModuleEndAwaitsDestroys);
+    eras(weights)
+        .into_iter()
         .zip(&misses)
         .filter(|(era, missed)| Some(*missed) == fewest && differs(era))
         .map(|(era, _)| era)
         .collect()
 }
 
-fn is_opentofu(node: &Node) -> bool {
-    let registry = matches!(&node.address.object, Object::Provider { source, .. } if source.contains("opentofu.org/"));
-    registry || node.name.ends_with("(expand, input)") || node.name.ends_with("(expand, reference)")
-}
-
 fn can_print(release: Release, node: &Node) -> bool {
-    let (address, name) = (&node.address, &node.name);
-    let (since_0_12, since_0_13) = (release.since(0, 12, 0), release.since(0, 13, 0));
+    let (address, name, has) = (&node.address, &node.name, |switch| release.has(switch));
     let suffix = match &node.phase {
-        _ if name.ends_with(" state)") => since_0_12 && !since_0_13,
-        _ if name.ends_with(" tainted)") || name.contains(" (deposed #") || name.ends_with(" (expanded)") => {
-            !since_0_12
-        }
-        Phase::Expand => since_0_13,
-        Phase::DestroyDeposed(_) => since_0_12,
-        Phase::Validation | Phase::Forget => release.since(1, 6, 0),
+        _ if name.ends_with(" state)") => has(Hcl2) && !has(ExpandSuffix),
+        _ if name.ends_with(" tainted)") || name.contains(" (deposed #") || name.ends_with(" (expanded)") => !has(Hcl2),
+        Phase::Expand => has(ExpandSuffix),
+        Phase::DestroyDeposed(_) => has(ReplacementDeposes),
+        Phase::Validation => has(ValidationSteps),
+        Phase::Forget => has(RemovedBlocks),
         _ => true,
     };
     let object = match &address.object {
-        Object::Provider { source, .. } => source.contains('/') == since_0_13,
-        Object::Module if node.phase == Phase::Close => since_0_13,
-        Object::Local(_) if node.phase == Phase::Plain => !since_0_13,
+        Object::Provider { source, .. } => source.contains('/') == has(ProviderSources),
+        Object::Module if node.phase == Phase::Close => has(ModuleExpansion),
+        Object::Local(_) if node.phase == Phase::Plain => !has(ExpandSuffix),
         Object::Variable(_) | Object::Output(_) if node.phase == Phase::Plain => {
-            address.module.is_empty() || !since_0_13
+            address.module.is_empty() || !has(ExpandSuffix)
         }
-        Object::Resource { mode, .. } => matches!(mode, Mode::Managed | Mode::Data) || release.since(1, 6, 0),
-        Object::Check(_) => release.since(1, 5, 0),
+        Object::Resource { mode, .. } => matches!(mode, Mode::Managed | Mode::Data) || has(EphemeralResources),
+        Object::Check(_) => has(CheckBlocks),
         _ => true,
     };
-    let keys = (since_0_12 || !matches!(address.key, Some(Key::Text(_))))
-        && (since_0_13 || address.module.iter().all(|step| step.key.is_none()));
+    let keys = (has(Hcl2) || !matches!(address.key, Some(Key::Text(_))))
+        && (has(ModuleExpansion) || address.module.iter().all(|step| step.key.is_none()));
     suffix && object && keys
 }

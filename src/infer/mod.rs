@@ -1,37 +1,42 @@
 //! Guesses the waits that no input shows, from names and their order.
 //!
 //! Some waits follow from the names. In an apply graph the rest follow from a few hidden facts, which [`apply`]
-//! samples. Anywhere else each wait is a reference of its own, which [`weave`] reads off the order.
+//! samples. Anywhere else each wait is a reference of its own, which [`references`] reads off the order.
 
 mod apply;
 mod bottleneck;
-mod cast;
 mod connect;
 mod cost;
+mod drawn;
 mod era;
 mod named;
 mod order;
+mod outline;
 mod prior;
-mod red;
-mod weave;
+mod references;
+mod weights;
 
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Wait};
 use crate::model::clues::Order;
 use crate::terraform::address::{Node, Phase};
 use crate::terraform::release::Release;
-use cast::Cast;
 use cost::Cost;
+use outline::Outline;
 use prior::Prior;
+use weights::{NEARLY_CERTAIN, UNLIKELY};
 
+pub use drawn::{DrawnComponent, drawn_components};
 pub use order::order_fits;
-pub use red::{RedComponent, red_components};
+pub use weights::Weights;
+// TRANSITION
+pub use {DrawnComponent as RedComponent, Listing as Puzzle, drawn_components as red_components};
 
 /// Past this many waits, like instances are joined sparsely.
 const MOST_WAITS: usize = 10_000;
 
 /// A component whose members are known, and some or none of its waits.
-pub struct Puzzle<'a> {
+pub struct Listing<'a> {
     /// As printed.
     pub nodes: &'a [Node],
     pub order: Order,
@@ -43,7 +48,7 @@ pub struct Puzzle<'a> {
     pub ruled_out: &'a (dyn Fn(u32, u32) -> bool + Sync),
 }
 
-/// One coherent explanation of a puzzle.
+/// One coherent explanation of a listing.
 #[derive(Default)]
 pub struct Guess {
     /// The known waits and the guessed ones.
@@ -61,35 +66,40 @@ pub fn is_apply_graph(nodes: &[Node]) -> bool {
     nodes.iter().any(|node| node.phase.destroys() || node.name.ends_with(" state)"))
 }
 
-/// Completes a puzzle. The waits are strongly connected, unless it is truncated or that is ruled out.
-pub fn solve(puzzle: &Puzzle) -> Guess {
-    let cast = Cast::new(puzzle.nodes);
-    let prior = Prior::new(&cast);
-    let mut known: Vec<_> = puzzle.known.iter().map(|wait| (wait.from, wait.to)).collect();
+/// Guesses the missing waits. The waits are strongly connected, unless it is truncated or that is ruled out.
+pub fn solve(listing: &Listing) -> Guess {
+    solve_with(listing, &Weights::FITTED)
+}
+
+/// The same with other weights, for fitting them.
+pub fn solve_with(listing: &Listing, weights: &Weights) -> Guess {
+    let outline = Outline::new(listing.nodes);
+    let prior = Prior::new(&outline, weights);
+    let mut known: Vec<_> = listing.known.iter().map(|wait| (wait.from, wait.to)).collect();
     known.sort_unstable();
-    let evidence = Evidence { puzzle, cast: &cast, prior: &prior, known };
-    if puzzle.nodes.len() < 2 {
+    let evidence = Evidence { listing, outline: &outline, prior: &prior, weights, known };
+    if listing.nodes.len() < 2 {
         return evidence.lone_name();
     }
-    let eras = era::possible(puzzle);
-    let story = if is_apply_graph(puzzle.nodes) { apply::explain(&evidence, &eras) } else { None };
-    let release = story.as_ref().map_or(eras[0].release, |story| story.era.release);
-    let mut waits = named::waits(&cast, release);
-    waits.extend(story.as_ref().map_or_else(|| evidence.among_instances(), |story| story.waits.clone()));
+    let eras = era::possible(listing, weights);
+    let sampled = if is_apply_graph(listing.nodes) { apply::explain(&evidence, &eras) } else { None };
+    let release = sampled.as_ref().map_or(eras[0].release, |sampled| sampled.era.release);
+    let mut waits = named::waits(&outline, release);
+    waits.extend(sampled.as_ref().map_or_else(|| evidence.among_instances(), |sampled| sampled.waits.clone()));
     waits.retain(|wait| evidence.is_open(wait.from, wait.to));
-    waits.extend_from_slice(puzzle.known);
+    waits.extend_from_slice(listing.known);
     let mut waits = graph::merge_parallel(waits);
-    let fits = evidence.complete(&mut waits, story.as_ref());
+    let fits = evidence.complete(&mut waits, sampled.as_ref());
     let mut waits = graph::merge_parallel(waits);
-    if fits && !puzzle.truncated && puzzle.nodes.len() == 2 {
+    if fits && !listing.truncated && listing.nodes.len() == 2 {
         evidence.settle_pair(&mut waits);
     }
-    let cut = story.as_ref().map_or_else(|| bottleneck::find(&evidence, &waits), |story| story.cut.clone());
+    let cut = sampled.as_ref().map_or_else(|| bottleneck::find(&evidence, &waits), |sampled| sampled.cut.clone());
     let index = |pair| waits.binary_search_by_key(pair, |wait| (wait.from, wait.to)).ok().map(|index| index as u32);
     let likeliest_cut = cut.iter().filter_map(index).collect();
-    let assumed = story
-        .filter(|story| puzzle.release.is_none() && (story.fits || eras.len() == 1))
-        .map(|story| (release, story.era.words.to_owned()));
+    let assumed = sampled
+        .filter(|sampled| listing.release.is_none() && (sampled.fits || eras.len() == 1))
+        .map(|sampled| (release, sampled.era.words.to_owned()));
     Guess { waits, likeliest_cut, assumed, fits }
 }
 
@@ -97,11 +107,12 @@ fn guess(from: u32, to: u32, reason: Reason, likelihood: f32) -> Wait {
     Wait { likelihood: Some(likelihood), ..Wait::new(from, to, reason, Certainty::Inferred) }
 }
 
-/// A puzzle, made ready for guessing.
+/// A listing, made ready for guessing.
 struct Evidence<'a> {
-    puzzle: &'a Puzzle<'a>,
-    cast: &'a Cast<'a>,
+    listing: &'a Listing<'a>,
+    outline: &'a Outline<'a>,
     prior: &'a Prior<'a>,
+    weights: &'a Weights,
     /// Sorted.
     known: Vec<(u32, u32)>,
 }
@@ -113,7 +124,7 @@ impl Evidence<'_> {
 
     /// Whether other inputs leave a wait to be guessed.
     fn is_open(&self, from: u32, to: u32) -> bool {
-        !self.is_known(from, to) && !(self.puzzle.ruled_out)(from, to)
+        !self.is_known(from, to) && !(self.listing.ruled_out)(from, to)
     }
 
     fn cost(&self, from: u32, to: u32) -> Option<Cost> {
@@ -122,58 +133,61 @@ impl Evidence<'_> {
 
     fn guess(&self, from: u32, to: u32, likelihood: f32) -> Wait {
         if self.prior.wait(from, to) >= cost::IMPLAUSIBLE {
-            return guess(from, to, Reason::Unknown, likelihood.min(0.3));
+            return guess(from, to, Reason::Unknown, likelihood.min(UNLIKELY));
         }
         // If an instance and its destroy wait for each other, a destroy-time provisioner names it.
-        if self.cast.blocks.len() == 1 && self.cast.node(from).phase == Phase::Destroy && !self.cast.destroys(to) {
+        if self.outline.blocks.len() == 1
+            && self.outline.node(from).phase == Phase::Destroy
+            && !self.outline.destroys(to)
+        {
             return guess(from, to, Reason::Reference, likelihood);
         }
-        guess(from, to, Reason::from_names(self.cast.node(from), self.cast.node(to)), likelihood)
+        guess(from, to, Reason::from_names(self.outline.node(from), self.outline.node(to)), likelihood)
     }
 
     /// Adds what the order and the need for one component call for. Says whether the result fits.
-    fn complete(&self, waits: &mut Vec<Wait>, story: Option<&apply::Story>) -> bool {
-        let Puzzle { nodes, order, truncated, .. } = *self.puzzle;
+    fn complete(&self, waits: &mut Vec<Wait>, sampled: Option<&apply::Explanation>) -> bool {
+        let Listing { nodes, order, truncated, .. } = *self.listing;
         let before = waits.len();
-        let follows_order = order != Order::Unknown && story.is_none_or(|story| !story.fits && !story.folded);
-        let woven = !follows_order || weave::weave(self, waits);
+        let follows_order = order != Order::Unknown && sampled.is_none_or(|sampled| !sampled.fits && !sampled.folded);
+        let explains_order = !follows_order || references::add(self, waits);
         let connected = truncated || connect::connect(self, waits);
-        let by_the_rules = match story {
-            Some(story) => story.fits && waits.len() == before,
+        let by_the_rules = match sampled {
+            Some(sampled) => sampled.fits && waits.len() == before,
             None => !is_apply_graph(nodes) && !self.is_one_block(),
         };
         let whole_block = self.is_one_block() && before > 0 && waits.len() == before;
-        woven && connected && (by_the_rules || whole_block)
+        explains_order && connected && (by_the_rules || whole_block)
     }
 
     /// Whether the names are the instances of one block that is being planned.
     fn is_one_block(&self) -> bool {
-        self.cast.blocks.len() == 1 && self.cast.nodes.iter().all(|node| node.phase == Phase::Plain)
+        self.outline.blocks.len() == 1 && self.outline.nodes.iter().all(|node| node.phase == Phase::Plain)
     }
 
     /// A block that refers to itself makes each of its instances wait for all the others.
     fn among_instances(&self) -> Vec<Wait> {
-        let count = self.cast.nodes.len();
+        let count = self.outline.nodes.len();
         if !self.is_one_block() || count > MOST_WAITS.isqrt() {
             return Vec::new();
         }
         let pairs = (0..count as u32).flat_map(|from| (0..count as u32).map(move |to| (from, to)));
-        pairs.filter(|(from, to)| from != to).map(|(from, to)| self.guess(from, to, 0.9)).collect()
+        pairs.filter(|(from, to)| from != to).map(|(from, to)| self.guess(from, to, NEARLY_CERTAIN)).collect()
     }
 
     /// Two names prove that each waits for the other, though not why.
     fn settle_pair(&self, waits: &mut [Wait]) {
         for wait in waits.iter_mut().filter(|wait| !self.is_known(wait.from, wait.to)) {
-            let reason = Reason::from_names(self.cast.node(wait.from), self.cast.node(wait.to));
+            let reason = Reason::from_names(self.outline.node(wait.from), self.outline.node(wait.to));
             *wait = Wait::new(wait.from, wait.to, reason, Certainty::Derived);
         }
     }
 
     /// Terraform never lists one name, so the list was edited or cut off.
     fn lone_name(&self) -> Guess {
-        let mut waits = self.puzzle.known.to_vec();
-        if !self.puzzle.nodes.is_empty() && !self.puzzle.truncated && self.is_open(0, 0) {
-            waits.push(guess(0, 0, Reason::Unknown, 0.3));
+        let mut waits = self.listing.known.to_vec();
+        if !self.listing.nodes.is_empty() && !self.listing.truncated && self.is_open(0, 0) {
+            waits.push(guess(0, 0, Reason::Unknown, UNLIKELY));
         }
         Guess { waits, ..Guess::default() }
     }

@@ -1,6 +1,8 @@
 //! What the order of the names proves. Terraform lists a component as its depth-first search met it.
 
-use crate::graph::{Adjacency, Wait};
+use petgraph::csr::Csr;
+
+use crate::graph::Wait;
 use crate::model::clues::Order;
 
 /// The printed nodes in the order of the search, if that began `offset` places on.
@@ -20,30 +22,38 @@ pub fn places(order: &[u32]) -> Vec<u32> {
     places
 }
 
+/// The graph of the waits, with each node's place for its id. Successors are sorted.
+pub fn by_place(waits: &[Wait], places: &[u32]) -> Csr {
+    let mut edges: Vec<_> = waits.iter().map(|wait| (places[wait.from as usize], places[wait.to as usize])).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    let mut graph = Csr::from_sorted_edges(&edges).expect("the edges are sorted and distinct");
+    (graph.node_count()..places.len()).for_each(|_| _ = graph.add_node(()));
+    graph
+}
+
 /// Whether a depth-first search along these waits could have listed the nodes as printed.
 pub fn order_fits(node_count: usize, order: Order, waits: &[Wait]) -> bool {
     if order == Order::Unknown || node_count == 0 {
         return true;
     }
-    let place = places(&preorder(node_count, order, 0));
-    let mut edges: Vec<_> = waits.iter().map(|wait| (place[wait.from as usize], place[wait.to as usize])).collect();
-    edges.sort_unstable();
-    let graph = Adjacency::new(node_count, edges.iter().copied());
+    let graph = by_place(waits, &places(&preorder(node_count, order, 0)));
     let count = node_count as u32;
     // A search that fails does so early, as a rule. The bound keeps a huge list from taking quadratic time.
-    let mut patience = 64 * node_count + 1_000_000;
-    (0..if order == Order::Rotated { count } else { 1 }).any(|first| searches_from(&graph, count, first, &mut patience))
+    let mut steps_left = 64 * node_count + 1_000_000;
+    (0..if order == Order::Rotated { count } else { 1 })
+        .any(|first| searches_from(&graph, count, first, &mut steps_left))
 }
 
-/// Whether a search can meet the nodes in ascending order from `first`, wrapping round. Successors are sorted.
-fn searches_from(graph: &Adjacency, count: u32, first: u32, patience: &mut usize) -> bool {
+/// Whether a search can meet the nodes in ascending order from `first`, wrapping round.
+fn searches_from(graph: &Csr, count: u32, first: u32, steps_left: &mut usize) -> bool {
     let rank = |node: u32| (node + count - first) % count;
     let mut stack = vec![first];
     for next in (1..count).map(|step| (first + step) % count) {
         loop {
-            let Some(&top) = stack.last().filter(|_| *patience > 0) else { return false };
-            *patience -= 1;
-            let successors = graph.successors(top);
+            let Some(&top) = stack.last().filter(|_| *steps_left > 0) else { return false };
+            *steps_left -= 1;
+            let successors = graph.neighbors_slice(top);
             let following = successors.get(successors.partition_point(|&node| node < next)).or(successors.first());
             match following {
                 Some(&node) if node == next => break,

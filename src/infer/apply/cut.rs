@@ -2,31 +2,31 @@
 
 use std::cmp::Reverse;
 
+use super::choose::Tally;
 use super::sampler::Sample;
 use super::set::Set;
-use super::stage::Stage;
-use super::story::Tally;
+use super::setup::Setup;
 
 /// As pairs of printed nodes.
 pub fn likeliest<const W: usize>(
-    stage: &Stage<W>,
+    setup: &Setup<W>,
     best: &Sample<W>,
     samples: &[Sample<W>],
     tally: &Tally,
 ) -> Vec<(u32, u32)> {
     let last = best.facts.last;
-    let (live, first) = (stage.all - stage.destroys, stage.destroys - last);
-    // Every loop passes from changes to destroys and back, so a small cut is usually all of one sort.
-    let sorts = [(live, stage.destroys), (first, last), (stage.destroys, live), (live, live), (stage.all, stage.all)];
-    let cuts = sorts.map(|(from, to)| {
+    let (live, first) = (setup.all - setup.destroys, setup.destroys - last);
+    // Every loop passes from changes to destroys and back, so a small cut is usually all of one kind.
+    let classes = [(live, setup.destroys), (first, last), (setup.destroys, live), (live, live), (setup.all, setup.all)];
+    let cuts = classes.map(|(from, to)| {
         let mut waits: Vec<_> = best.pairs().collect();
         waits.sort_by_key(|&(a, b)| (from.has(a) && to.has(b), tally.count((a, b)), Reverse(a)));
-        closing_waits::<W>(stage.steps.len(), waits)
+        closing_waits::<W>(setup.steps.len(), waits)
     });
     let shared =
-        |cut: &[(usize, usize)]| samples.iter().step_by(4).filter(|sample| ends_all_loops(stage, sample, cut)).count();
+        |cut: &[(usize, usize)]| samples.iter().step_by(4).filter(|sample| ends_all_loops(setup, sample, cut)).count();
     let cut = cuts.into_iter().min_by_key(|cut| (cut.len(), Reverse(shared(cut)))).unwrap_or_default();
-    cut.into_iter().map(|(from, to)| (stage.steps[from].node, stage.steps[to].node)).collect()
+    cut.into_iter().map(|(from, to)| (setup.steps[from].node, setup.steps[to].node)).collect()
 }
 
 /// Adds the waits in order, and returns those that would close a loop.
@@ -42,10 +42,10 @@ fn closing_waits<const W: usize>(count: usize, mut waits: Vec<(usize, usize)>) -
     waits
 }
 
-fn ends_all_loops<const W: usize>(stage: &Stage<W>, sample: &Sample<W>, cut: &[(usize, usize)]) -> bool {
+fn ends_all_loops<const W: usize>(setup: &Setup<W>, sample: &Sample<W>, cut: &[(usize, usize)]) -> bool {
     let mut waits = sample.waits.clone();
     cut.iter().for_each(|&(from, to)| waits[from] = waits[from] - Set::of(to));
-    let mut waiting = stage.all;
+    let mut waiting = setup.all;
     loop {
         let free: Set<W> = waiting.iter().filter(|&place| !waits[place].meets(waiting)).collect();
         if free.is_empty() {

@@ -15,25 +15,25 @@ pub enum Kind {
     /// By way of blocks that are not listed.
     Indirect,
     /// Only in state: the reference has gone.
-    Former,
+    Removed,
     /// Only in the configuration: the reference is new.
-    Fresh,
+    Added,
     /// By the structure of modules.
     Fixed,
 }
 
 impl Kind {
     pub fn is_configured(self) -> bool {
-        self != Kind::Former
+        self != Kind::Removed
     }
 
     pub fn was_applied(self) -> bool {
-        self != Kind::Fresh
+        self != Kind::Added
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Tie {
+pub struct Dependency {
     pub dependent: u8,
     pub dependency: u8,
     pub kind: Kind,
@@ -42,7 +42,7 @@ pub struct Tie {
     pub cost: Cost,
 }
 
-impl Tie {
+impl Dependency {
     pub fn ends(self) -> (usize, usize) {
         (self.dependent.into(), self.dependency.into())
     }
@@ -56,18 +56,18 @@ pub struct Facts<const W: usize> {
     /// The destroys that `create_before_destroy` puts last.
     pub last: Set<W>,
     /// At most one for each ordered pair of blocks.
-    pub ties: Vec<Tie>,
+    pub dependencies: Vec<Dependency>,
 }
 
 impl<const W: usize> Facts<W> {
     /// Becomes a copy, with no allocation.
     pub fn assign(&mut self, other: &Facts<W>) {
         (self.era, self.first, self.last) = (other.era, other.first, other.last);
-        self.ties.clone_from(&other.ties);
+        self.dependencies.clone_from(&other.dependencies);
     }
 
-    /// Adds a tie, unless its blocks have one.
-    pub fn add(&mut self, tie: Tie) -> Option<()> {
-        self.ties.iter().all(|other| other.ends() != tie.ends()).then(|| self.ties.push(tie))
+    /// Adds a dependency, unless its blocks have one.
+    pub fn add(&mut self, link: Dependency) -> Option<()> {
+        self.dependencies.iter().all(|other| other.ends() != link.ends()).then(|| self.dependencies.push(link))
     }
 }

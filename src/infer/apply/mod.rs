@@ -1,26 +1,26 @@
 //! Explains a cycle of creates and destroys. Its many waits follow from a few facts that a paste hides: which block
 //! depends on which, which are `create_before_destroy`, and the release. Those are sampled.
 
+mod choose;
 mod cut;
 mod facts;
 mod fold;
-mod judge;
 mod links;
 mod moves;
-mod polish;
-mod rulebook;
+mod refine;
+mod rule_table;
 mod sampler;
+mod score;
 mod set;
-mod stage;
-mod story;
+mod setup;
 
 use super::Evidence;
 use super::era::Era;
 use crate::graph::Wait;
-use stage::Stage;
+use setup::Setup;
 
 /// The waits that one set of facts makes.
-pub struct Story {
+pub struct Explanation {
     pub era: Era,
     pub waits: Vec<Wait>,
     /// The cut that most samples share.
@@ -32,15 +32,15 @@ pub struct Story {
 }
 
 /// `None` where there are too many blocks to sample.
-pub fn explain(evidence: &Evidence, eras: &[Era]) -> Option<Story> {
-    let nodes = fold::staged_nodes(evidence)?;
+pub fn explain(evidence: &Evidence, eras: &[Era]) -> Option<Explanation> {
+    let nodes = fold::sampled_nodes(evidence)?;
     match nodes.len() {
-        ..=64 => explain_on(&Stage::<1>::new(evidence, eras, nodes)),
-        65..=128 => explain_on(&Stage::<2>::new(evidence, eras, nodes)),
-        _ => explain_on(&Stage::<4>::new(evidence, eras, nodes)),
+        ..=64 => explain_on(&Setup::<1>::new(evidence, eras, nodes)),
+        65..=128 => explain_on(&Setup::<2>::new(evidence, eras, nodes)),
+        _ => explain_on(&Setup::<4>::new(evidence, eras, nodes)),
     }
 }
 
-fn explain_on<const W: usize>(stage: &Stage<W>) -> Option<Story> {
-    story::tell(stage, &sampler::sample(stage)?)
+fn explain_on<const W: usize>(setup: &Setup<W>) -> Option<Explanation> {
+    choose::explanation(setup, &sampler::sample(setup)?)
 }

@@ -76,7 +76,7 @@ pub struct Module {
     pub visible: Vec<usize>,
 }
 
-pub struct Cast<'a> {
+pub struct Outline<'a> {
     pub nodes: &'a [Node],
     pub blocks: Vec<Block<'a>>,
     /// The root module is the first.
@@ -87,23 +87,24 @@ pub struct Cast<'a> {
     instance_of: Vec<usize>,
 }
 
-impl<'a> Cast<'a> {
-    pub fn new(nodes: &'a [Node]) -> Cast<'a> {
+impl<'a> Outline<'a> {
+    pub fn new(nodes: &'a [Node]) -> Outline<'a> {
         let (blocks, instances, block_of, instance_of) = Default::default();
-        let mut cast = Cast { nodes, blocks, modules: vec![Module::default()], instances, block_of, instance_of };
+        let mut outline = Outline { nodes, blocks, modules: vec![Module::default()], instances, block_of, instance_of };
         let (mut calls, mut blocks, mut instances) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
         for (index, node) in (0..).zip(nodes) {
-            let (module, role) = (cast.module_of(&node.address, &mut calls), Role::of(node));
+            let (module, role) = (outline.module_of(&node.address, &mut calls), Role::of(node));
             let object = &node.address.object;
-            let block = *blocks.entry((module, role, object)).or_insert_with(|| cast.add_block(module, role, object));
-            cast.blocks[block].nodes.push(index);
-            cast.block_of.push(block);
-            let instance = *instances.entry((block, &node.address)).or_insert(cast.instances.len());
-            cast.instances.resize(instances.len(), Vec::new());
-            cast.instances[instance].push(index);
-            cast.instance_of.push(instance);
+            let block =
+                *blocks.entry((module, role, object)).or_insert_with(|| outline.add_block(module, role, object));
+            outline.blocks[block].nodes.push(index);
+            outline.block_of.push(block);
+            let instance = *instances.entry((block, &node.address)).or_insert(outline.instances.len());
+            outline.instances.resize(instances.len(), Vec::new());
+            outline.instances[instance].push(index);
+            outline.instance_of.push(instance);
         }
-        for block in &mut cast.blocks {
+        for block in &mut outline.blocks {
             let twin = match block.role {
                 Role::Variable => Role::Validation,
                 Role::Validation => Role::Variable,
@@ -111,7 +112,7 @@ impl<'a> Cast<'a> {
             };
             block.twin = blocks.get(&(block.module, twin, block.object)).copied();
         }
-        cast
+        outline
     }
 
     fn module_of(&mut self, address: &'a Address, calls: &mut FxHashMap<(usize, &'a str), usize>) -> usize {

@@ -1,4 +1,5 @@
-//! Reads the red edges of `graph -draw-cycles`, which join neighbours in a component's list.
+//! Reads the cycles that `graph -draw-cycles` draws. Its red edges join neighbours in a component's list, whether or
+//! not one waits for the other.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,7 +8,7 @@ use crate::model::clues::Order;
 use crate::model::dump::GraphDump;
 
 /// A component that red edges name, where red may hide real edges.
-pub struct RedComponent {
+pub struct DrawnComponent {
     /// Indexes into the dump's names, in the order that a cycle error would print them.
     pub members: Vec<u32>,
     pub order: Order,
@@ -16,27 +17,29 @@ pub struct RedComponent {
 }
 
 /// Empty where the black edges are the whole graph.
-pub fn red_components(dump: &GraphDump) -> Vec<RedComponent> {
+pub fn drawn_components(dump: &GraphDump) -> Vec<DrawnComponent> {
     if dump.red.is_empty() || black_is_whole(dump) {
         return Vec::new();
     }
     // Every real edge is drawn, and a red one never leaves its component, so the components are the real ones.
     let components = graph::cyclic_components(dump.names.len(), dump.edges.iter().chain(&dump.red).copied());
-    let mut knot_of = vec![None; dump.names.len()];
+    let mut component_of = vec![None; dump.names.len()];
     for (component, members) in components.iter().enumerate() {
-        members.iter().for_each(|&member| knot_of[member as usize] = Some(component));
+        members.iter().for_each(|&member| component_of[member as usize] = Some(component));
     }
     let mut red = vec![Vec::new(); components.len()];
     for &(from, to) in &dump.red {
-        if let Some(component) = knot_of[from as usize].filter(|&component| knot_of[to as usize] == Some(component)) {
+        if let Some(component) =
+            component_of[from as usize].filter(|&component| component_of[to as usize] == Some(component))
+        {
             red[component].push((from, to));
         }
     }
     let hidden = components.into_iter().zip(red).filter(|(_, unsettled)| !unsettled.is_empty());
     hidden
         .map(|(members, unsettled)| match ring(&members, &unsettled) {
-            Some(members) => RedComponent { members, order: Order::Rotated, unsettled },
-            None => RedComponent { members, order: Order::Unknown, unsettled },
+            Some(members) => DrawnComponent { members, order: Order::Rotated, unsettled },
+            None => DrawnComponent { members, order: Order::Unknown, unsettled },
         })
         .collect()
 }

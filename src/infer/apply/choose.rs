@@ -1,16 +1,17 @@
-//! Picks the sample that agrees best with the rest, and spells out its waits.
+//! Picks the sample that agrees best with the rest, and lists its waits.
 
 use rustc_hash::FxHashMap;
 
-use super::fold::Likeness;
+use super::fold::GroupKey;
 use super::links::Graph;
-use super::polish::polish;
-use super::rulebook::{self, REFERS};
+use super::refine::refine;
+use super::rule_table::{self, REFERS};
 use super::sampler::{Sample, Samples};
-use super::stage::Stage;
-use super::{Story, cut};
+use super::setup::Setup;
+use super::{Explanation, cut};
 use crate::evidence::Reason;
 use crate::graph::Wait;
+use crate::infer::weights::EVEN;
 use crate::infer::{MOST_WAITS, guess};
 use crate::terraform::ordering;
 use crate::terraform::release::Release;
@@ -44,22 +45,22 @@ impl Tally {
     }
 }
 
-pub fn tell<const W: usize>(stage: &Stage<W>, samples: &Samples<W>) -> Option<Story> {
-    let tally = Tally::of(&samples.all, stage.steps.len());
+pub fn explanation<const W: usize>(setup: &Setup<W>, samples: &Samples<W>) -> Option<Explanation> {
+    let tally = Tally::of(&samples.all, setup.steps.len());
     let best = samples.all.iter().max_by_key(|sample| tally.agreement(sample))?;
-    let best = &polish(stage, best, |sample| tally.agreement(sample));
-    let (era, mut graph) = (stage.eras[best.facts.era].era, Graph::new(stage));
+    let best = &refine(setup, best, |sample| tally.agreement(sample));
+    let (era, mut graph) = (setup.eras[best.facts.era].era, Graph::new(setup));
     graph.build(&best.facts)?;
-    let teller = Teller { stage, graph, release: era.release };
-    let (mut waits, is_whole) = teller.between_blocks();
-    waits.extend(teller.within_instances());
-    let places = teller.stand_ins();
+    let builder = WaitBuilder { setup, graph, release: era.release };
+    let (mut waits, is_whole) = builder.between_blocks();
+    waits.extend(builder.within_instances());
+    let places = builder.stand_ins();
     for wait in &mut waits {
         let likelihood = tally.likelihood((places[wait.from as usize], places[wait.to as usize]));
-        wait.likelihood = Some(if samples.fit && !stage.is_folded() { likelihood } else { 0.5 });
+        wait.likelihood = Some(if samples.fit && !setup.is_folded() { likelihood } else { EVEN });
     }
-    let cut = if stage.is_folded() { Vec::new() } else { cut::likeliest(stage, best, &samples.all, &tally) };
-    Some(Story { era, waits, cut, fits: samples.fit && is_whole, folded: stage.is_folded() || !is_whole })
+    let cut = if setup.is_folded() { Vec::new() } else { cut::likeliest(setup, best, &samples.all, &tally) };
+    Some(Explanation { era, waits, cut, fits: samples.fit && is_whole, folded: setup.is_folded() || !is_whole })
 }
 
 /// Nodes that the rules treat alike, and the place of one.
@@ -68,29 +69,29 @@ struct Group {
     nodes: Vec<u32>,
 }
 
-struct Teller<'a, const W: usize> {
-    stage: &'a Stage<'a, W>,
+struct WaitBuilder<'a, const W: usize> {
+    setup: &'a Setup<'a, W>,
     graph: Graph<'a, W>,
     release: Release,
 }
 
-impl<const W: usize> Teller<'_, W> {
+impl<const W: usize> WaitBuilder<'_, W> {
     fn groups(&self) -> Vec<Group> {
-        let cast = self.stage.evidence.cast;
+        let outline = self.setup.evidence.outline;
         let (mut groups, mut index) = (Vec::new(), FxHashMap::default());
-        for (place, step) in self.stage.steps.iter().enumerate() {
-            index.entry(Likeness::of(cast, step.node)).or_insert_with(|| {
+        for (place, step) in self.setup.steps.iter().enumerate() {
+            index.entry(GroupKey::of(outline, step.node)).or_insert_with(|| {
                 groups.push(Group { place, nodes: Vec::new() });
                 groups.len() - 1
             });
         }
-        (0..cast.nodes.len() as u32).for_each(|node| groups[index[&Likeness::of(cast, node)]].nodes.push(node));
+        (0..outline.nodes.len() as u32).for_each(|node| groups[index[&GroupKey::of(outline, node)]].nodes.push(node));
         groups
     }
 
     /// For each printed node, its place or that of one like it.
     fn stand_ins(&self) -> Vec<usize> {
-        let own = self.stage.places();
+        let own = self.setup.places();
         let mut places = vec![0; own.len()];
         for group in self.groups() {
             group.nodes.iter().for_each(|&node| places[node as usize] = own[node as usize].unwrap_or(group.place));
@@ -99,14 +100,14 @@ impl<const W: usize> Teller<'_, W> {
     }
 
     fn reason(&self, from: usize, to: usize) -> Option<Reason> {
-        let links = &self.graph.links[self.stage.steps[from].block];
-        if self.stage.providers.has(to) {
+        let links = &self.graph.links[self.setup.steps[from].block];
+        if self.setup.providers.has(to) {
             return links.dependencies[REFERS].has(to).then_some(Reason::Provider);
         }
         let (ours, theirs) = (self.graph.class(from), self.graph.class(to));
-        let forward = rulebook::between(self.release, ours, theirs, |way| links.dependencies[way].has(to)).forward;
-        let backward = || rulebook::between(self.release, theirs, ours, |way| links.dependents[way].has(to)).backward;
-        let node = |place: usize| self.stage.evidence.cast.node(self.stage.steps[place].node);
+        let forward = rule_table::between(self.release, ours, theirs, |way| links.dependencies[way].has(to)).forward;
+        let backward = || rule_table::between(self.release, theirs, ours, |way| links.dependents[way].has(to)).backward;
+        let node = |place: usize| self.setup.evidence.outline.node(self.setup.steps[place].node);
         forward.or_else(backward).map(|reason| match (reason, Reason::from_names(node(from), node(to))) {
             (
                 Reason::Reference,
@@ -118,7 +119,7 @@ impl<const W: usize> Teller<'_, W> {
 
     /// The waits that links make, and whether that is all of them.
     fn between_blocks(&self) -> (Vec<Wait>, bool) {
-        let (cast, groups) = (self.stage.evidence.cast, self.groups());
+        let (outline, groups) = (self.setup.evidence.outline, self.groups());
         let pairs = itertools::iproduct!(&groups, &groups);
         let joins: Vec<_> =
             pairs.filter_map(|(a, b)| Some((&a.nodes, &b.nodes, self.reason(a.place, b.place)?))).collect();
@@ -126,24 +127,25 @@ impl<const W: usize> Teller<'_, W> {
         let is_whole = total <= MOST_WAITS as u64;
         let mut waits = Vec::new();
         let sparse_total: usize = joins.iter().map(|(from, to, _)| from.len().max(to.len())).sum();
-        let thinning = sparse_total.div_ceil(MOST_WAITS + 2 * cast.nodes.len());
+        let thinning = sparse_total.div_ceil(MOST_WAITS + 2 * outline.nodes.len());
         for (index, (from, to, reason)) in joins.into_iter().enumerate() {
             let count = if is_whole { from.len() * to.len() } else { from.len().max(to.len()) };
             let pair =
                 |rank: usize| (from[if is_whole { rank / to.len() } else { rank % from.len() }], to[rank % to.len()]);
             let ranks = (0..count).filter(|rank| is_whole || (rank + index) % thinning == 0);
-            let joined =
-                ranks.map(pair).filter(|&(a, b)| cast.instance_of(a) != cast.instance_of(b) && !cast.are_apart(a, b));
+            let joined = ranks
+                .map(pair)
+                .filter(|&(a, b)| outline.instance_of(a) != outline.instance_of(b) && !outline.are_apart(a, b));
             waits.extend(joined.map(|(from, to)| guess(from, to, reason, 0.0)));
         }
         (waits, is_whole)
     }
 
     fn within_instances(&self) -> Vec<Wait> {
-        let (cast, places) = (self.stage.evidence.cast, self.stand_ins());
+        let (outline, places) = (self.setup.evidence.outline, self.stand_ins());
         let step = |node: u32| self.graph.class(places[node as usize]).step();
-        let destroys = (0..cast.nodes.len() as u32).filter(|&node| cast.destroys(node));
-        let replaced = destroys.filter_map(|destroy| Some((destroy, cast.change_of(destroy)?)));
+        let destroys = (0..outline.nodes.len() as u32).filter(|&node| outline.destroys(node));
+        let replaced = destroys.filter_map(|destroy| Some((destroy, outline.change_of(destroy)?)));
         let pairs = replaced.flat_map(|(destroy, change)| [(destroy, change), (change, destroy)]);
         pairs
             .filter_map(|(from, to)| Some(guess(from, to, ordering::within(step(from), step(to), true)?, 0.0)))

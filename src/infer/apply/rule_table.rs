@@ -65,7 +65,7 @@ pub fn between(release: Release, dependent: Class, dependency: Class, holds: imp
     ordering::between(release, dependent.step(), dependency.step(), link)
 }
 
-/// What one class of step waits for: classes as bits in a rulebook, nodes once the classes are filled.
+/// What one class of step waits for: classes as bits in a table, nodes once the classes are filled.
 #[derive(Clone, Copy)]
 pub struct Awaited<T> {
     /// In the blocks that it depends on, by way of linking.
@@ -75,15 +75,15 @@ pub struct Awaited<T> {
     pub own_instance: T,
 }
 
-pub struct Rulebook([Awaited<u8>; CLASSES.len()]);
+pub struct RuleTable([Awaited<u8>; CLASSES.len()]);
 
-impl Rulebook {
-    pub fn new(release: Release) -> Rulebook {
+impl RuleTable {
+    pub fn new(release: Release) -> RuleTable {
         let classes = |holds: &dyn Fn(Class) -> bool| {
             CLASSES.into_iter().filter(|&class| holds(class)).fold(0, |bits, class| bits | 1 << class as u8)
         };
         let order = |dependent, dependency, way| between(release, dependent, dependency, |asked| asked == way);
-        Rulebook(CLASSES.map(|ours| Awaited {
+        RuleTable(CLASSES.map(|ours| Awaited {
             dependencies: std::array::from_fn(|way| classes(&|theirs| order(ours, theirs, way).forward.is_some())),
             dependents: std::array::from_fn(|way| classes(&|theirs| order(theirs, ours, way).backward.is_some())),
             own_block: classes(&|theirs| ordering::within(ours.step(), theirs.step(), false).is_some()),
