@@ -3,6 +3,7 @@
 use crate::model::clues::{Clues, Order};
 use crate::model::config::Config;
 use crate::terraform::address::{Node, Object, Phase};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::{Release, Tool};
 
 /// Names past this many tell nothing new.
@@ -36,16 +37,16 @@ pub fn tell(clues: &Clues, given: Option<Release>) -> Told {
 
     // State names the release that wrote it, which is the one that failed unless the names say otherwise.
     let agrees = |release: &Release| {
-        let contradicted = if release.since(0, 13, 0) { is_before_0_13 } else { is_since_0_13 };
-        !contradicted && (release.since(1, 16, 0) || !has_order(Order::Rotated))
+        let contradicted = if release.has(Switch::ExpandSuffix) { is_before_0_13 } else { is_since_0_13 };
+        !contradicted && (release.has(Switch::RotatedCycleList) || !has_order(Order::Rotated))
     };
     let stored = clues.states.iter().find_map(|state| state.release).filter(agrees);
     let release = match stored {
-        Some(release) if is_opentofu && release.since(1, 6, 0) => Release { tool: Tool::OpenTofu, ..release },
+        Some(release) if is_opentofu && release.as_opentofu().is_some() => Release { tool: Tool::OpenTofu, ..release },
         _ if is_opentofu => return Told { release: Release::NEWEST_OPENTOFU, is_named: false },
         Some(release) => release,
         None if is_before_0_13 && !is_since_0_13 => Release::terraform(0, 12, 31),
-        None if has_order(Order::Reversed) => Release::terraform(1, 15, 5),
+        None if has_order(Order::Reversed) => Release::NEWEST_TESTED,
         None => Release::NEWEST,
     };
     Told { release, is_named: stored.is_some() }

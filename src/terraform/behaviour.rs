@@ -271,6 +271,11 @@ impl Release {
         Behaviour::of(self).has(switch)
     }
 
+    /// OpenTofu of the same number, if there can be one.
+    pub(crate) fn as_opentofu(self) -> Option<Release> {
+        (self.version >= FORK).then_some(Release { tool: Tool::OpenTofu, ..self })
+    }
+
     /// The next release of the same program in which the switch is the other way, such as the one that fixes a bug.
     pub fn next_change(self, switch: Switch) -> Option<Release> {
         let mut changes = Behaviour::eras(self.tool, &[switch]).into_iter().filter_map(|era| era.next);

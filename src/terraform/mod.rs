@@ -2,6 +2,8 @@
 
 pub mod address;
 pub mod behaviour;
+pub mod create_before_destroy;
 pub mod ordering;
+pub mod refresh;
 pub mod release;
 pub mod structure;

@@ -2,7 +2,9 @@
 
 use crate::evidence::Reason;
 use crate::terraform::address::Address;
-use crate::terraform::release::{Release, Tool};
+use crate::terraform::behaviour::Behaviour;
+use crate::terraform::behaviour::Switch::*;
+use crate::terraform::release::Release;
 
 /// What a node does, as far as ordering cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +21,13 @@ pub enum Step {
     Setting,
 }
 
-/// How a dependent is tied to a dependency.
+impl Step {
+    pub fn destroys(self) -> bool {
+        matches!(self, Step::Destroy { .. })
+    }
+}
+
+/// How a dependent is linked to a dependency.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Link {
     /// The dependent's block names the dependency.
@@ -52,26 +60,32 @@ pub fn between(release: Release, dependent: Step, dependency: Step, link: Link) 
     use Step::{Block, Change, Destroy, Setting, Value};
     let forward = |holds: bool, reason| Waits { forward: holds.then_some(reason), backward: None };
     let backward = |holds: bool, reason| Waits { forward: None, backward: holds.then_some(reason) };
-    let (since_0_13, since_0_15) = (release.since(0, 13, 0), release.since(0, 15, 0));
-    let stored = link.stored && release.since(0, 12, 14);
+    let behaviour = Behaviour::of(release);
+    let stored = link.stored && behaviour.has(TransitiveDependencies);
+    let orders_dependency = stored && behaviour.has(ChangeAwaitsDependentDestroys);
+    let by_configuration = behaviour.has(ConfigurationOrdersDestroys);
     match (dependent, dependency) {
         (Destroy { .. }, Destroy { .. }) => {
-            backward(link.stored || (link.through_values && !since_0_13), Reason::DependentDestroyedFirst)
+            backward(link.stored || (link.through_values && by_configuration), Reason::DependentDestroyedFirst)
         }
-        (Destroy { .. }, _) if link.at_destroy && !since_0_13 => forward(true, Reason::Reference),
-        (Destroy { last: false }, Change) => backward(stored && since_0_15, Reason::DependentRemovedFirst),
-        (Destroy { last: true }, Change) => forward(stored && since_0_15, Reason::KeptForDependency),
+        (Destroy { .. }, _) if link.at_destroy && behaviour.has(DestroyAwaitsReferences) => {
+            forward(true, Reason::Reference)
+        }
+        (Destroy { last: false }, Change) => backward(orders_dependency, Reason::DependentRemovedFirst),
+        (Destroy { last: true }, Change) => forward(orders_dependency, Reason::KeptForDependency),
         (Destroy { .. }, _) | (Block | Setting, Destroy { .. }) => Waits::default(),
         (Change, Destroy { last: false }) => {
-            let named = link.refers && !link.dependent_says_cbd && !release.since(1, 3, 0);
+            let named = link.refers && !link.dependent_says_cbd && behaviour.has(ChangeAwaitsNamedDestroys);
             forward(stored || named, Reason::DependencyDestroyedFirst)
         }
         (Change, Destroy { last: true }) => {
-            backward(if since_0_13 { stored } else { link.reaches }, Reason::KeptForDependent)
+            backward(if by_configuration { link.reaches } else { stored }, Reason::KeptForDependent)
         }
-        (Value, Destroy { last }) => forward(link.refers && !last && !since_0_13, Reason::DependencyDestroyedFirst),
+        (Value, Destroy { last }) => {
+            forward(link.refers && !last && by_configuration, Reason::DependencyDestroyedFirst)
+        }
         (Block, _) if link.sizes => forward(true, Reason::Repetition),
-        (Block, _) => forward(link.refers && release.since(1, 6, 0), Reason::Reference),
+        (Block, _) => forward(link.refers && behaviour.has(BlockAwaitsReferences), Reason::Reference),
         (Change | Value | Setting, _) => forward(link.refers, Reason::Reference),
     }
 }
@@ -86,13 +100,12 @@ pub fn within(waiter: Step, awaited: Step, same_instance: bool) -> Option<Reason
     }
 }
 
-/// Whether an instance waits for its own block. Inside an instance of a repeated module it did not before Terraform
-/// 1.7, and does not in OpenTofu.
+/// Whether an instance waits for its own block.
 pub fn awaits_own_block(release: Release, address: &Address) -> bool {
-    (release.tool == Tool::Terraform && release.since(1, 7, 0)) || !address.is_in_module_instance()
+    release.has(RepeatedInstanceAwaitsBlock) || !address.is_in_module_instance()
 }
 
-/// Whether `create_before_destroy` can put a plain `(destroy)` last. That of a deposed object always goes last.
+// TRANSITION: ask for the switch.
 pub fn plain_destroy_can_go_last(release: Release) -> bool {
-    release.since(0, 13, 0) || !release.since(0, 12, 0)
+    release.has(PlainDestroyCanGoLast)
 }

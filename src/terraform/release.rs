@@ -53,7 +53,6 @@ impl Release {
     /// The newest Terraform whose rules are known.
     pub const NEWEST: Release = Release::terraform(1, 16, 0);
     /// The newest Terraform whose rules were tested against the real program.
-    #[allow(dead_code)] // TRANSITION
     pub(crate) const NEWEST_TESTED: Release = Release::terraform(1, 15, 5);
     /// The newest OpenTofu whose rules are known.
     pub const NEWEST_OPENTOFU: Release = Release::opentofu(1, 11, 5);

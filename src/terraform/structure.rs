@@ -2,6 +2,7 @@
 
 use crate::evidence::Reason;
 use crate::terraform::address::{Node, Object, Phase};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 /// A step's part in its module.
@@ -56,14 +57,16 @@ impl Nesting {
 /// The wait that the start or end of a module makes.
 pub fn of_modules(release: Release, waiter: Part, awaited: Part, nesting: Nesting) -> Option<Reason> {
     match (waiter, awaited, nesting) {
-        _ if !release.since(0, 13, 0) => None,
+        _ if !release.has(Switch::ModuleExpansion) => None,
         (Part::Member, Part::Start, Nesting::Same) | (Part::Start, Part::Start, Nesting::Parent) => {
             Some(Reason::ModuleStart)
         }
         (Part::End, Part::Start | Part::Member, Nesting::Same) | (Part::End, Part::End, Nesting::Descendant) => {
             Some(Reason::ModuleEnd)
         }
-        (Part::End, Part::Destroy, Nesting::Same) if !release.since(0, 13, 3) => Some(Reason::ModuleEnd),
+        (Part::End, Part::Destroy, Nesting::Same) if release.has(Switch::ModuleEndAwaitsDestroys) => {
+            Some(Reason::ModuleEnd)
+        }
         _ => None,
     }
 }

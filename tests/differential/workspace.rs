@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 use tfknot::report::Fix;
-use tfknot::{Release, Tool};
+use tfknot::{Release, Switch, Tool};
 
 use crate::stack::Stack;
 
@@ -24,7 +24,7 @@ impl Program {
             let banner = String::from_utf8(banner).unwrap().lines().next().unwrap().to_lowercase();
             Program { path, release: banner.replace(" v", "-").parse().unwrap() }
         };
-        std::env::split_paths(&paths).map(program).filter(|program| program.release.since(0, 12, 0)).collect()
+        std::env::split_paths(&paths).map(program).filter(|program| program.release.has(Switch::Hcl2)).collect()
     }
 }
 
@@ -48,7 +48,7 @@ impl<'a> Workspace<'a> {
         let provider = std::env::var("TFKNOT_NULL_PROVIDER").expect("TFKNOT_NULL_PROVIDER is the provider's path");
         let registry = if program.release.tool == Tool::OpenTofu { "opentofu.org" } else { "terraform.io" };
         let layout = format!("plugins/registry.{registry}/hashicorp/null/2.1.2/{}_amd64", std::env::consts::OS);
-        let directory = workspace.path(if program.release.since(0, 13, 0) { &layout } else { "plugins" });
+        let directory = workspace.path(if program.release.has(Switch::ProviderSources) { &layout } else { "plugins" });
         fs::create_dir_all(&directory).unwrap();
         let copy = directory.join(Path::new(&provider).file_name().unwrap());
         fs::hard_link(&provider, &copy).or_else(|_| fs::copy(&provider, &copy).map(drop)).unwrap();
@@ -89,7 +89,7 @@ impl<'a> Workspace<'a> {
 
     /// `None` if the command succeeds. Any error but a cycle is a fault of the test.
     pub fn fails(&self, arguments: &[&str]) -> Option<Failure> {
-        let level = if self.program.release.since(0, 15, 0) { "error" } else { "trace" };
+        let level = if self.program.release.has(Switch::CoreLog) { "error" } else { "trace" };
         let output =
             self.command(arguments).env("TF_LOG", level).env("TF_LOG_PATH", self.path("log")).output().unwrap();
 
@@ -101,7 +101,7 @@ impl<'a> Workspace<'a> {
     /// Plans, and applies too where only the apply finds a cycle.
     pub fn fails_to_change(&self) -> Option<Failure> {
         let failure = self.fails(&["plan", "-out=saved"]);
-        failure.or_else(|| (!self.program.release.since(1, 2, 0)).then(|| self.fails(&["apply"]))?)
+        failure.or_else(|| (!self.program.release.has(Switch::PlanBuildsApplyGraph)).then(|| self.fails(&["apply"]))?)
     }
 
     pub fn saved_plan(&self) -> Option<Vec<u8>> {

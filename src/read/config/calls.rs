@@ -13,6 +13,7 @@ use crate::folder::{Folder, join_paths};
 use crate::limits;
 use crate::model::config::{Call, ItemKind, Module, ModuleCall};
 use crate::terraform::address;
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 /// Where a call's module is.
@@ -84,7 +85,7 @@ impl Walk<'_> {
         let local = matches!(source.split(['/', '\\']).next(), Some("." | ".."));
         let (directory, downloaded) = if local {
             (beside, caller.downloaded)
-        } else if self.release.is_some_and(|release| !release.since(0, 12, 0)) && self.folder.list(&beside).is_ok() {
+        } else if self.release.is_some_and(|release| !release.has(Switch::Hcl2)) && self.folder.list(&beside).is_ok() {
             // 0.11 takes a path without `./`.
             (beside, caller.downloaded)
         } else {

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::folder::{Folder, join_paths};
 use crate::limits;
 use crate::source::SourceFile;
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 /// Whether Terraform or OpenTofu would load a file of that name.
@@ -18,7 +19,7 @@ pub fn is_configuration_file(name: &str) -> bool {
 
 /// The configuration files among the sorted `names`, in the order in which they are loaded.
 pub fn configuration(names: &[String], release: Option<Release>) -> Vec<&String> {
-    let reads_tofu = release.is_none_or(|release| release.opentofu_since(1, 8));
+    let reads_tofu = release.is_none_or(|release| release.has(Switch::TofuFiles));
     let is_loaded = |name: &&String| {
         let (bare, json) = name.strip_suffix(".json").map_or((name.as_str(), ""), |bare| (bare, ".json"));
         let is_hidden = |stem| reads_tofu && names.binary_search(&format!("{stem}.tofu{json}")).is_ok();

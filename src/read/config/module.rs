@@ -8,11 +8,12 @@ use super::syntax;
 use crate::error::Error;
 use crate::model::config::{Item, ItemKind, Module};
 use crate::source::SourceFile;
-use crate::terraform::release::{Release, Tool};
+use crate::terraform::behaviour::Switch;
+use crate::terraform::release::Release;
 
 /// Whether the files may be written for 0.11.
 pub fn allows_legacy(release: Option<Release>) -> bool {
-    release.is_none_or(|release| !release.since(0, 12, 0))
+    release.is_none_or(|release| !release.has(Switch::Hcl2))
 }
 
 /// `files` are in the order of their names, override files last.
@@ -33,7 +34,7 @@ pub fn parse(
             add(&mut module, declarations, &mut imports)?;
         }
     }
-    if release.is_some_and(|release| release.tool == Tool::Terraform) {
+    if release.is_some_and(|release| !release.has(Switch::ImportAwaitsKeys)) {
         // Only OpenTofu waits for the keys in the address that an import goes to.
         let imports = module.items.iter_mut().filter(|item| matches!(item.kind, ItemKind::Import { .. }));
         imports.for_each(|import| import.references.retain(|reference| reference.argument != "to"));

@@ -9,14 +9,14 @@ use super::graph::{ApplyGraph, Edge};
 use crate::evidence::Reason;
 use crate::graph;
 use crate::providers::relations::provider_name;
-use crate::terraform::release::Tool;
+use crate::terraform::behaviour::Switch;
 
 /// Each wait in a loop costs a search. Past this many, all are kept as guesses.
 const MOST_SEARCHES: usize = 3000;
 
 pub fn leave_out_loops(graph: &mut ApplyGraph) {
     let release = graph.facts.release;
-    if !release.since(1, 3, 1) || graph.facts.destroys_only {
+    if !release.has(Switch::SkipsLoopsAcrossProviders) || graph.facts.destroys_only {
         return;
     }
     let mut loop_of = FxHashMap::default();
@@ -29,8 +29,7 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
         return;
     }
     let in_loop = |edge: &Edge| loop_of.get(&edge.from).is_some_and(|number| loop_of.get(&edge.to) == Some(number));
-    // Older releases ask whether the graph has any loop at all.
-    let any_loop_counts = release.tool == Tool::OpenTofu || !release.since(1, 11, 0);
+    let any_loop_counts = release.has(Switch::SkipsAfterAnyLoop);
     let (mut optional, mut kept): (Vec<Edge>, Vec<Edge>) = graph.edges.iter().partition(|edge| is_optional(edge));
     let mut added = DiGraph::<(), ()>::with_capacity(graph.node_count(), 0);
     for _ in 0..graph.node_count() {

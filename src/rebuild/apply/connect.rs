@@ -1,10 +1,11 @@
-//! Applies the ordering rules to every pair of steps that a reference or a stored dependency ties.
+//! Applies the ordering rules to every pair of steps that a reference or a stored dependency links.
 
 use super::graph::{ApplyGraph, Edge, TooLarge};
 use crate::evidence::Reason;
 use crate::limits;
 use crate::model::config::{ItemKind, Role};
 use crate::rebuild::config::Arc;
+use crate::terraform::behaviour::Switch;
 use crate::terraform::ordering::{self, Link};
 use crate::terraform::structure::{self, Nesting, Part};
 
@@ -24,7 +25,7 @@ impl ApplyGraph<'_, '_> {
             within_limit(&edges)?;
         }
         self.edges = edges;
-        if !self.facts.release.since(0, 13, 0) {
+        if self.facts.release.has(Switch::ConfigurationOrdersDestroys) {
             self.add_configured_destroy_order();
             self.keep_old_objects_for_all_waiters();
         }

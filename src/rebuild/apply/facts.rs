@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::blocks::Blocks;
 use crate::model::state::StoredObject;
 use crate::terraform::address::Address;
+use crate::terraform::refresh::Refresh;
 use crate::terraform::release::Release;
 
 /// What the plan does with an instance's current object.
@@ -52,18 +53,6 @@ pub struct Instance<'a> {
     pub drawn_key: Option<String>,
 }
 
-/// How far refresh has brought state in line with the configuration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refresh {
-    Pending,
-    /// Dependencies are up to date, as in a plan's JSON.
-    DependenciesDone,
-    /// Flags too, as in a saved plan.
-    Done,
-    /// `-refresh=false`
-    Skipped,
-}
-
 #[derive(Clone)]
 pub struct Facts<'a> {
     pub blocks: &'a Blocks<'a>,
@@ -92,14 +81,14 @@ impl Facts<'_> {
         self.targeted.as_ref().is_none_or(|targeted| targeted.contains(block as usize))
     }
 
-    /// The blocks for which `create_before_destroy` holds: it spreads from a block to all that it waits for.
+    /// The blocks for which `create_before_destroy` holds, inherited or not.
     pub fn effective_flags(&self) -> FixedBitSet {
         let blocks = self.blocks;
         let saying: Vec<u32> =
             (0..blocks.list.len() as u32).filter(|&block| self.takes_part(block) && self.says_flag(block)).collect();
-        let forced = blocks.graph.awaited(saying.iter().filter_map(|&block| blocks.get(block).vertex), |_| true);
+        let forced = blocks.graph.cbd_heirs(saying.iter().filter_map(|&block| blocks.get(block).vertex));
         let mut flags = FixedBitSet::with_capacity(blocks.list.len());
-        let forced = forced.ones().filter_map(|vertex| blocks.of_vertex(vertex as u32));
+        let forced = forced.keys().filter_map(|&vertex| blocks.of_vertex(vertex));
         flags.extend(saying.iter().copied().chain(forced).map(|block| block as usize));
         flags
     }

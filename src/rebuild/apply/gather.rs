@@ -7,12 +7,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
-use super::facts::{Facts, Fate, Instance, Refresh};
+use super::facts::{Facts, Fate, Instance};
 use crate::model::config::{Call, Config, ItemKind, Repetition};
 use crate::model::plan::{Action, Plan};
 use crate::model::state::State;
 use crate::rebuild::evaluate::Evaluator;
 use crate::terraform::address::{Address, ModuleStep};
+use crate::terraform::behaviour::Switch;
+use crate::terraform::refresh::Refresh;
 
 /// Instances by address, while facts are put together.
 pub struct Gathering<'a> {
@@ -26,7 +28,9 @@ impl<'a> Gathering<'a> {
     pub fn new(blocks: &'a Blocks<'a>, state: &'a State, refresh: Refresh) -> Gathering<'a> {
         let mut gathering = Gathering { blocks, refresh, instances: BTreeMap::new() };
         let release = blocks.graph.release;
-        let refresh_may_drop_flag = release.since(0, 13, 0) && !release.since(0, 14, 0) && refresh != Refresh::Done;
+        let refresh_may_drop_flag = release.has(Switch::StateRecordsCbd)
+            && !release.has(Switch::RefreshKeepsInheritedCbd)
+            && refresh != Refresh::Done;
         for object in &state.objects {
             let Some(instance) = gathering.instance(&object.address) else { continue };
             if let Some(key) = &object.deposed {

@@ -8,6 +8,7 @@ use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
 use crate::model::config::{ItemKind, ReferenceId};
 use crate::terraform::address::{Node, Phase};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::ordering::Step;
 
 /// The graph has more edges than the limit.
@@ -52,7 +53,7 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
         }
         let mut graph = ApplyGraph { facts, actions, edges: Vec::new(), depends_on_chance: false, by_block };
         graph.connect()?;
-        while facts.release.since(1, 16, 0) && graph.force_destroys_last() {
+        if facts.release.has(Switch::CbdSpreadsInApplyGraph) && graph.put_more_destroys_last() {
             graph.connect()?;
         }
         across_providers::leave_out_loops(&mut graph);
@@ -96,7 +97,7 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
     }
 
     pub fn destroys(&self, node: u32) -> bool {
-        matches!(self.step(node), Step::Destroy { .. })
+        self.step(node).destroys()
     }
 
     /// The vertex of an action's provider, where the configuration shows it.

@@ -14,8 +14,9 @@ mod passes;
 mod refresh;
 mod stored;
 
+pub use crate::terraform::refresh::Refresh;
 pub use blocks::Blocks;
-pub use facts::{Facts, Fate, Instance, Refresh};
+pub use facts::{Facts, Fate, Instance};
 pub use fit::{Fitted, fit};
 pub use graph::TooLarge;
 pub use partial::{configured_waits, stored_waits};

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::config::{Config, ItemKind, Module, Repetition};
 use crate::terraform::address::{Address, Key, ModuleStep, Object};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 pub struct Moves<'a> {
@@ -33,7 +34,7 @@ impl<'a> Moves<'a> {
             (*address, has_moved) = (next, true);
         }
         let mut path = String::new();
-        for step in address.module.iter_mut().filter(|_| self.release.opentofu_since(1, 11)) {
+        for step in address.module.iter_mut().filter(|_| self.release.has(Switch::ImpliedModuleMoves)) {
             let call = format!("module.{}", step.name);
             has_moved |= self.follow_count(&path, &call, &mut step.key);
             path = crate::terraform::address::join(&path, &call);
@@ -51,7 +52,7 @@ impl<'a> Moves<'a> {
         *key = match (repetition, &key) {
             (Repetition::Count, None) => Some(Key::Index(0)),
             (Repetition::Single, Some(Key::Index(0))) => None,
-            (Repetition::ForEach, Some(Key::Index(0))) if !self.release.since(0, 13, 0) => None,
+            (Repetition::ForEach, Some(Key::Index(0))) if self.release.has(Switch::ForEachDropsIndexZero) => None,
             _ => return false,
         };
         true

@@ -8,6 +8,7 @@ use crate::model::config::Role;
 use crate::model::state::StoredObject;
 use crate::rebuild::ConfigGraph;
 use crate::terraform::address::{Address, Node, Phase};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::ordering::{self, Link, Step};
 use crate::terraform::release::Release;
 
@@ -75,10 +76,10 @@ pub fn stored_waits(release: Release, nodes: &[Node], objects: &[Option<&StoredO
     let mut waits = Vec::new();
     for &(dependent, to) in &destroys {
         for &&(dependency, from) in dependent.dependencies.iter().filter_map(|block| by_block.get(block)).flatten() {
-            let may_be_left_out =
-                release.since(1, 3, 1) && (dependent.provider.is_none() || dependent.provider != dependency.provider);
+            let may_be_left_out = release.has(Switch::SkipsLoopsAcrossProviders)
+                && (dependent.provider.is_none() || dependent.provider != dependency.provider);
             let may_be_reset = matches!(nodes[to as usize].phase, Phase::DestroyDeposed(_))
-                && release.since(0, 15, 0)
+                && release.has(Switch::RefreshAddsDependencies)
                 && !nodes.iter().any(|node| node.is_change() && node.address == dependent.address);
             if from != to
                 && !may_be_left_out

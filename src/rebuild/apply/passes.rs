@@ -8,8 +8,9 @@ use crate::graph::Adjacency;
 use crate::model::config::ItemKind;
 use crate::rebuild::config::Kind;
 use crate::terraform::address::Phase;
+use crate::terraform::behaviour::Switch;
+use crate::terraform::create_before_destroy;
 use crate::terraform::ordering::{Link, Step};
-use crate::terraform::release::Tool;
 
 impl ApplyGraph<'_, '_> {
     /// Up to 0.12 the configuration orders destroys too, through values and other destroyed blocks.
@@ -48,19 +49,26 @@ impl ApplyGraph<'_, '_> {
         self.edges.append(&mut edges);
     }
 
-    /// From 1.16 a destroy goes last if it waits directly for one that does, or if one that does waits for it.
-    pub fn force_destroys_last(&mut self) -> bool {
-        let goes_last = |node: u32| self.step(node) == Step::Destroy { last: true };
-        let flags = self.facts.effective_flags();
-        let is_flagged =
-            |&node: &u32| goes_last(node) || self.block(node).is_some_and(|block| flags.contains(block as usize));
-        let before_reversal = Adjacency::new(self.node_count(), self.edges.iter().map(Edge::before_reversal));
-        let mut forced = before_reversal.reach(self.action_nodes().filter(is_flagged), |_| true);
-        forced.extend(self.edges.iter().filter(|edge| goes_last(edge.to)).map(|edge| edge.from as usize));
-        let (first, mut changed) = (self.action_nodes().start as usize, false);
+    /// Spreads `create_before_destroy` along the waits between steps. Returns whether it reached another destroy.
+    pub fn put_more_destroys_last(&mut self) -> bool {
+        let (effective, first) = (self.facts.effective_flags(), self.action_nodes().start as usize);
+        let holds = |&node: &u32| {
+            self.step(node) == Step::Destroy { last: true }
+                || self.block(node).is_some_and(|block| effective.contains(block as usize))
+        };
+        let forgets = |node: u32| self.action(node).is_some_and(|action| action.phase == Phase::Forget);
+        let ways = self.edges.iter().map(Edge::before_reversal).flat_map(|(from, to)| {
+            let passes = create_before_destroy::in_apply_graph(self.facts.release, self.step(from), self.step(to));
+            let back = passes.to_waiter && !forgets(from) && !forgets(to);
+            [passes.to_awaited.then_some((from, to)), back.then_some((to, from))].into_iter().flatten()
+        });
+        let (ways, mut heirs) =
+            (Adjacency::new(self.node_count(), ways), FixedBitSet::with_capacity(self.node_count()));
+        let next = |node| ways.successors(node).iter().copied();
+        create_before_destroy::spread(self.action_nodes().filter(holds), next, |node, _| !heirs.put(node as usize));
+        let mut changed = false;
         for (action, node) in self.actions.iter_mut().zip(first..) {
-            if action.step == (Step::Destroy { last: false }) && action.phase != Phase::Forget && forced.contains(node)
-            {
+            if action.step == (Step::Destroy { last: false }) && action.phase != Phase::Forget && heirs.contains(node) {
                 (action.step, changed) = (Step::Destroy { last: true }, true);
             }
         }
@@ -70,7 +78,7 @@ impl ApplyGraph<'_, '_> {
     /// Drops what only the end of a module waits for, as releases before Terraform 1.10 do.
     pub fn prune(&mut self) {
         let (graph, release) = (self.facts.blocks.graph, self.facts.release);
-        if release.tool == Tool::Terraform && release.since(1, 10, 0) && !self.facts.destroys_only {
+        if !release.has(Switch::PrunesApplyGraph) && !self.facts.destroys_only {
             return;
         }
         let stays = |&vertex: &u32| match (&graph.vertices[vertex as usize], graph.item(vertex).map(|item| &item.kind))

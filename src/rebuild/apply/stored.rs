@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::facts::Refresh;
 use super::moves::Moves;
 use crate::model::state::State;
 use crate::rebuild::ConfigGraph;
+use crate::terraform::refresh::Refresh;
 
 pub struct Stored {
     pub state: State,

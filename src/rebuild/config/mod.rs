@@ -16,6 +16,7 @@ use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Adjacency, Component, Wait};
 use crate::model::config::{Config, Item, ItemKind, ReferenceId, Resource};
 use crate::terraform::address::{Address, Node, Object, Phase};
+use crate::terraform::create_before_destroy;
 use crate::terraform::release::Release;
 use crate::terraform::structure::{self, Nesting};
 
@@ -185,27 +186,19 @@ impl<'a> ConfigGraph<'a> {
         self.adjacency.reach(starts, passes)
     }
 
-    /// The blocks that say `create_before_destroy = true`.
-    pub fn flagged(&self) -> impl Iterator<Item = u32> {
-        (0..self.vertices.len() as u32)
-            .filter(|&vertex| self.resource(vertex).is_some_and(|block| block.create_before_destroy == Some(true)))
+    /// Each vertex that inherits `create_before_destroy` from one of `holders`, with that holder.
+    pub fn cbd_heirs(&self, holders: impl IntoIterator<Item = u32>) -> FxHashMap<u32, u32> {
+        let (mut heirs, awaited) = (FxHashMap::default(), |vertex| self.arcs_from(vertex).iter().map(|arc| arc.to));
+        create_before_destroy::spread(holders, awaited, |vertex, holder| {
+            !heirs.contains_key(&vertex) && heirs.insert(vertex, holder).is_none()
+        });
+        heirs
     }
 
     /// The dependent from which a block inherits `create_before_destroy`.
     pub fn forced_by(&self, block: &str) -> Option<String> {
-        let forced_by = self.forced_by.get_or_init(|| {
-            let mut forced_by = FxHashMap::default();
-            let mut stack: Vec<_> = self.flagged().map(|vertex| (vertex, vertex)).collect();
-            while let Some((vertex, dependent)) = stack.pop() {
-                for arc in self.arcs_from(vertex) {
-                    forced_by.entry(arc.to).or_insert_with(|| {
-                        stack.push((arc.to, dependent));
-                        dependent
-                    });
-                }
-            }
-            forced_by
-        });
+        let says = |&vertex: &u32| self.resource(vertex).is_some_and(|block| block.create_before_destroy == Some(true));
+        let forced_by = self.forced_by.get_or_init(|| self.cbd_heirs((0..self.vertices.len() as u32).filter(says)));
         forced_by.get(&self.block(&Address::parse(block))?).map(|&dependent| self.address(dependent).to_string())
     }
 }

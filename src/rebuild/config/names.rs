@@ -5,6 +5,7 @@ use super::wiring::{END, ITEMS, START};
 use super::{ConfigGraph, Kind, Vertex};
 use crate::model::config::ItemKind;
 use crate::terraform::address::{Address, Node, Object, Phase, join, provider_type};
+use crate::terraform::behaviour::Switch;
 
 impl ConfigGraph<'_> {
     pub fn address(&self, vertex: u32) -> Address {
@@ -24,9 +25,9 @@ impl ConfigGraph<'_> {
     }
 
     fn provider_name(&self, Identity { source, alias }: Identity) -> String {
-        let source = match () {
-            _ if !self.release.since(0, 13, 0) => provider_type(&source).to_owned(),
-            _ if source.matches('/').count() > 1 => source,
+        let source = match source.matches('/').count() {
+            _ if !self.release.has(Switch::ProviderSources) => provider_type(&source).to_owned(),
+            2.. => source,
             _ => format!("{}/{source}", self.release.tool.registry()),
         };
         Object::Provider { source, alias }.to_string()
@@ -35,17 +36,17 @@ impl ConfigGraph<'_> {
     /// The vertex as this release names it. Resource blocks are `Plain` while validating, and `Expand` later.
     pub fn node(&self, vertex: u32, blocks: Phase) -> Node {
         let (address, release) = (self.address(vertex), self.release);
-        let (in_root, splits_variables) = (address.module.is_empty(), release.opentofu_since(1, 9));
+        let (in_root, splits_variables) = (address.module.is_empty(), release.has(Switch::SplitVariables));
         let suffix = match (&self.vertices[vertex as usize].kind, &address.object) {
             (Kind::End, _) => " (close)",
             (Kind::Validation(_), _) if splits_variables => " (expand, reference)",
             (Kind::Validation(_), _) => " (validation)",
             (_, Object::Resource { .. }) if blocks == Phase::Plain => "",
-            (_, Object::Resource { .. }) if !release.since(0, 13, 0) => " (prepare state)",
+            (_, Object::Resource { .. }) if !release.has(Switch::ExpandSuffix) => " (prepare state)",
             (_, Object::Provider { .. }) => "",
             (_, Object::Variable(_)) if in_root => "",
             (_, Object::Variable(_)) if splits_variables => " (expand, input)",
-            _ if !release.since(0, 13, 0) => "",
+            _ if !release.has(Switch::ExpandSuffix) => "",
             _ => " (expand)",
         };
         Node::parse(&format!("{address}{suffix}"))

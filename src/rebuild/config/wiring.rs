@@ -8,7 +8,8 @@ use super::{Arc, Kind, Vertex};
 use crate::evidence::Reason;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceId, Role};
 use crate::terraform::address::{Address, Mode, Object};
-use crate::terraform::release::{Release, Tool};
+use crate::terraform::behaviour::Switch;
+use crate::terraform::release::Release;
 use crate::terraform::structure::{self, Nesting, Part};
 
 /// Where a call's vertices stand, from its first.
@@ -84,7 +85,8 @@ impl Wiring<'_> {
         for (call, module) in installed(self.config) {
             for (item, index) in module.items.iter().zip(0..) {
                 if let ItemKind::Variable { has_validation } = item.kind
-                    && (self.release.opentofu_since(1, 9) || has_validation && self.release.since(1, 9, 0))
+                    && (self.release.has(Switch::SplitVariables)
+                        || has_validation && self.release.has(Switch::ValidationSteps))
                 {
                     let (variable, validation) =
                         (self.at(call, ITEMS + index), self.add(call, Kind::Validation(index)));
@@ -133,7 +135,7 @@ impl Wiring<'_> {
         let reason = match reference.role {
             Role::DependsOn => Reason::DependsOn,
             Role::Repetition => Reason::Repetition,
-            Role::ActionTrigger if !self.release.since(1, 16, 0) => return None,
+            Role::ActionTrigger if !self.release.has(Switch::ResourceAwaitsActions) => return None,
             _ => Reason::Reference,
         };
         match &item.kind {
@@ -168,7 +170,7 @@ impl Wiring<'_> {
 
     fn add_reference(&mut self, from: u32, reason: Reason, id: ReferenceId, reference: &Reference, varies: bool) {
         if let Some(provider) = reference.target.strip_prefix("provider.") {
-            if self.release.opentofu_since(1, 7) {
+            if self.release.has(Switch::FunctionsAwaitProvider) {
                 let provider = self.provider(id.call, provider);
                 self.connect(from, provider, reason, Some(id), varies);
             }
@@ -203,7 +205,7 @@ impl Wiring<'_> {
         }
         // Before 0.13 the end waits for nothing, so this arc closes no loop.
         self.connect(from, self.at(callee, END), reason, Some(id), false);
-        if self.release.tool == Tool::Terraform && self.release.since(1, 8, 1) {
+        if self.release.has(Switch::WholeModuleAwaitsStart) {
             self.connect(from, self.at(callee, START), reason, Some(id), true);
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use tfknot::MemoryFolder;
 
-use super::{Fan, MODULES, Resource, Stack, Style};
+use super::{MODULES, Repetition, Resource, Stack, Style};
 
 impl Stack {
     pub fn files(&self) -> MemoryFolder {
@@ -47,14 +47,15 @@ impl Writer<'_> {
     /// An expression for the ids of `target` in the module of `user`, with the outputs and variables that it takes.
     fn value(&mut self, user: &Resource, target: usize, style: Style) -> String {
         let (resource, address) = (&self.stack.resources[&target], self.address(target));
-        let is_paired = (resource.module, resource.fan) == (user.module, user.fan) && style == Style::Direct;
-        let mut value = match resource.fan {
-            Fan::Single => format!("{address}.id"),
-            Fan::Count if style == Style::FirstInstance => format!("{address}[0].id"),
-            Fan::Count if is_paired => format!("{address}[count.index].id"),
-            Fan::Count => format!("join(\",\", {address}[*].id)"),
-            Fan::ForEach if is_paired => format!("{address}[each.key].id"),
-            Fan::ForEach => format!("join(\",\", values({address})[*].id)"),
+        let is_paired =
+            (resource.module, resource.repetition) == (user.module, user.repetition) && style == Style::Direct;
+        let mut value = match resource.repetition {
+            Repetition::Single => format!("{address}.id"),
+            Repetition::Count if style == Style::FirstInstance => format!("{address}[0].id"),
+            Repetition::Count if is_paired => format!("{address}[count.index].id"),
+            Repetition::Count => format!("join(\",\", {address}[*].id)"),
+            Repetition::ForEach if is_paired => format!("{address}[each.key].id"),
+            Repetition::ForEach => format!("join(\",\", values({address})[*].id)"),
         };
         let name = format!("r{target}_{}", style as u8);
         if resource.module != user.module && resource.module != 0 {
@@ -80,17 +81,17 @@ impl Writer<'_> {
     }
 
     fn resource(&mut self, number: usize, resource: &Resource) {
-        let (repetition, item) = match resource.fan {
-            Fan::Single => ("", "\"\""),
-            Fan::Count => ("  count = length(var.items)\n", "var.items[count.index]"),
-            Fan::ForEach => ("  for_each = toset(var.items)\n", "each.key"),
+        let (repetition, item) = match resource.repetition {
+            Repetition::Single => ("", "\"\""),
+            Repetition::Count => ("  count = length(var.items)\n", "var.items[count.index]"),
+            Repetition::ForEach => ("  for_each = toset(var.items)\n", "each.key"),
         };
         let (mut uses, mut after, mut triggers) = (String::new(), Vec::new(), Vec::new());
         for (&target, &style) in &resource.references {
             let is_beside = self.stack.resources[&target].module == resource.module;
             match style {
                 Style::DependsOn if is_beside => after.push(self.address(target)),
-                Style::TriggeredBy if is_beside && self.stack.release.since(1, 2, 0) => {
+                Style::TriggeredBy if is_beside && self.stack.release.version >= (1, 2, 0) => {
                     triggers.push(self.address(target))
                 }
                 _ => writeln!(uses, "    r{target} = {}", self.value(resource, target, style)).unwrap(),
@@ -102,9 +103,9 @@ impl Writer<'_> {
             (_, true) => format!("  triggers_replace = {{\n{own}  }}\n  input = {{\n{uses}  }}\n"),
             _ => format!("  triggers_replace = {{\n{own}{uses}  }}\n"),
         };
-        let flag = resource.flag.then(|| "    create_before_destroy = true\n".to_owned());
+        let creates_first = resource.creates_first.then(|| "    create_before_destroy = true\n".to_owned());
         let trigger = (!triggers.is_empty()).then(|| format!("    replace_triggered_by = [{}]\n", triggers.join(", ")));
-        let settings = flag.into_iter().chain(trigger).reduce(|first, second| first + &second);
+        let settings = creates_first.into_iter().chain(trigger).reduce(|first, second| first + &second);
         let lifecycle = settings.map(|settings| format!("  lifecycle {{\n{settings}  }}\n")).unwrap_or_default();
         let address = self.address(number);
         let head = format!("resource \"{}\" {{\n{repetition}", address.replace('.', "\" \""));

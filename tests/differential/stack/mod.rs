@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use tfknot::Release;
+use tfknot::{Release, Switch};
 
 mod hcl;
 
 const MODULES: [&str; 3] = ["", "left", "right"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fan {
+enum Repetition {
     Single,
     Count,
     ForEach,
@@ -28,8 +28,8 @@ enum Style {
 
 struct Resource {
     module: usize,
-    fan: Fan,
-    flag: bool,
+    repetition: Repetition,
+    creates_first: bool,
     revision: u32,
     /// A new id upstream updates it in place.
     is_updatable: bool,
@@ -55,12 +55,12 @@ impl Stack {
     pub fn random(random: &mut Rng, release: Release) -> Stack {
         let count = random.usize(3..7);
         let mut modules: Vec<usize> = (0..count).map(|_| random.usize(..MODULES.len())).collect();
-        let modules_in_order = release.since(0, 13, 0) && random.u8(..4) == 0;
+        let modules_in_order = release.has(Switch::ModuleExpansion) && random.u8(..4) == 0;
         if modules_in_order {
             modules.sort_unstable();
         }
         let mixes_providers = random.u8(..4) == 0;
-        let fan = [Fan::Single, Fan::Count, Fan::ForEach][random.usize(..3)];
+        let repetition = [Repetition::Single, Repetition::Count, Repetition::ForEach][random.usize(..3)];
         let mut resource = |number: usize| {
             let mut references = BTreeMap::new();
             for earlier in (0..number).rev() {
@@ -68,17 +68,19 @@ impl Stack {
                     references.insert(earlier, style(random));
                 }
             }
-            let (fan, flag) =
-                (if random.bool() { fan } else { Fan::Single }, number + 1 == count || random.u8(..5) == 0);
+            let (repetition, creates_first) = (
+                if random.bool() { repetition } else { Repetition::Single },
+                number + 1 == count || random.u8(..5) == 0,
+            );
             (
                 number,
                 Resource {
                     module: modules[number],
-                    fan,
-                    flag,
+                    repetition,
+                    creates_first,
                     revision: 1,
                     is_updatable: random.u8(..5) == 0,
-                    is_null: !release.since(1, 4, 0) || (mixes_providers && random.bool()),
+                    is_null: release.version < (1, 4, 0) || (mixes_providers && random.bool()),
                     is_renamed: false,
                     references,
                 },
@@ -89,7 +91,7 @@ impl Stack {
             resources: (0..count).map(&mut resource).collect(),
             items: vec!["red", "green", "blue"],
             modules_in_order,
-            is_left_counted: release.since(0, 13, 0) && random.u8(..6) == 0,
+            is_left_counted: release.has(Switch::ModuleExpansion) && random.u8(..6) == 0,
         }
     }
 
@@ -112,20 +114,27 @@ impl Stack {
                         .for_each(|other| other.references.retain(|&target, _| target != number));
                 }
                 1 => {
-                    resource.flag = random.bool();
+                    resource.creates_first = random.bool();
                     self.items.remove(random.usize(..self.items.len()));
                 }
                 2 => (resource.references, resource.revision) = (BTreeMap::new(), 2),
                 3 if !self.modules_in_order => {
-                    (resource.references, resource.revision, resource.flag) = (BTreeMap::new(), 2, random.bool());
+                    (resource.references, resource.revision, resource.creates_first) =
+                        (BTreeMap::new(), 2, random.bool());
                     self.resources.get_mut(&0).unwrap().references.insert(number, Style::Direct);
                 }
                 4 => {
-                    (resource.fan, resource.flag) =
-                        (if resource.fan == Fan::ForEach { Fan::Count } else { Fan::ForEach }, false)
+                    (resource.repetition, resource.creates_first) = (
+                        if resource.repetition == Repetition::ForEach {
+                            Repetition::Count
+                        } else {
+                            Repetition::ForEach
+                        },
+                        false,
+                    )
                 }
-                5 if self.release.since(0, 13, 0) => self.is_left_counted ^= true,
-                6 if self.release.since(1, 1, 0) => {
+                5 if self.release.has(Switch::ModuleExpansion) => self.is_left_counted ^= true,
+                6 if self.release.has(Switch::MovedBlocks) => {
                     (resource.is_renamed, resource.references, resource.revision) = (true, BTreeMap::new(), 2)
                 }
                 7 if !self.modules_in_order => resource.module = random.usize(..MODULES.len()),
@@ -134,7 +143,7 @@ impl Stack {
                     self.resources.remove(&gone);
                     self.resources.values_mut().for_each(|other| other.references.retain(|&target, _| target != gone));
                 }
-                _ => (resource.flag, resource.revision) = (false, 2),
+                _ => (resource.creates_first, resource.revision) = (false, 2),
             }
         }
     }
