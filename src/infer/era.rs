@@ -1,65 +1,93 @@
-//! The spans of releases whose graphs differ, and which of them the names allow.
+//! The eras whose apply graphs differ, and which of them the names allow.
+
+use itertools::Itertools;
 
 use super::Listing;
 use super::cost::Cost;
 use super::weights::Weights;
 use crate::model::clues::Order;
 use crate::terraform::address::{Key, Mode, Node, Object, Phase};
-use crate::terraform::behaviour::Switch::*;
+use crate::terraform::behaviour::Switch::{self, *};
+use crate::terraform::behaviour::{Behaviour, Era};
 use crate::terraform::release::{Release, Tool};
 
-/// Releases with the same rules, as far as a paste can show.
+/// The switches that sampling reads, by itself or through the rules that it calls.
+const SWITCHES: [Switch; 17] = [
+    ReplacementDeposes,
+    ModuleExpansion,
+    RotatedCycleList,
+    TransitiveDependencies,
+    DestroyAwaitsReferences,
+    ConfigurationOrdersDestroys,
+    OldObjectAwaitsAllWaiters,
+    ChangeAwaitsNamedDestroys,
+    ChangeAwaitsDependentDestroys,
+    BlockAwaitsReferences,
+    SkipsLoopsAcrossProviders,
+    PlainDestroyCanGoLast,
+    RefreshUpdatesCbd,
+    RefreshKeepsInheritedCbd,
+    RefreshAddsDependencies,
+    CbdSpreadsInApplyGraph,
+    ModuleEndAwaitsDestroys,
+];
+
+/// An era that may have printed the names.
 #[derive(Clone, Copy, Debug)]
-pub struct Era {
+pub struct PossibleEra {
+    pub range: Era,
     /// One that stands for all.
     pub release: Release,
-    pub words: &'static str,
+    pub behaviour: Behaviour,
     /// How rare it is among users.
     pub cost: Cost,
 }
 
-const fn era(release: Release, words: &'static str, cost: Cost) -> Era {
-    Era { release, words, cost }
+impl PossibleEra {
+    fn new(range: Era, release: Release, cost: Cost) -> PossibleEra {
+        PossibleEra { range, release, behaviour: Behaviour::of(release), cost }
+    }
 }
 
-fn eras(weights: &Weights) -> [Era; 6] {
-    [
-        era(Release::terraform(1, 15, 5), "Terraform 1.6 to 1.15, or OpenTofu", 0),
-        era(Release::terraform(1, 5, 7), "Terraform 0.15 to 1.5", weights.releases_0_15_to_1_5),
-        era(Release::terraform(0, 13, 7), "Terraform 0.13 or 0.14", weights.releases_0_13_to_0_14),
-        era(Release::terraform(0, 13, 1), "Terraform 0.13.0 to 0.13.2", weights.releases_early_0_13),
-        era(Release::terraform(0, 12, 31), "Terraform 0.12", weights.releases_0_12),
-        era(Release::terraform(0, 11, 14), "Terraform 0.11 or earlier", weights.releases_to_0_11),
-    ]
-}
-
-/// The eras that could have printed the names, likeliest first. Never empty.
-pub fn possible(listing: &Listing, weights: &Weights) -> Vec<Era> {
-    if let Some(release) = listing.release {
-        return vec![era(release, "", 0)];
+/// Newest first, and never empty.
+pub fn possible(listing: &Listing, weights: &Weights) -> Vec<PossibleEra> {
+    let any = |holds: fn(&Node) -> bool| listing.nodes.iter().any(holds);
+    let by_opentofu = || any(|node| Tool::that_wrote(&node.name) == Tool::OpenTofu).then_some(Release::NEWEST_OPENTOFU);
+    if let Some(release) = listing.release.or_else(by_opentofu) {
+        return vec![PossibleEra::new(Era { first: release, next: None }, release, 0)];
     }
-    if listing.nodes.iter().any(|node| Tool::that_wrote(&node.name) == Tool::OpenTofu) {
-        return vec![era(Release::NEWEST_OPENTOFU, "OpenTofu", 0)];
-    }
+    let mut switches = SWITCHES.to_vec();
+    switches.extend(any(|node| node.address.is_in_module_instance()).then_some(RepeatedInstanceAwaitsBlock));
+    // An era of a few patch releases is worth the sampler's time only if its bug can be the cause.
+    let has_ends = any(|node| node.phase == Phase::Close);
+    let counts = |era: &Era| !era.is_brief() || (has_ends && era.first.has(ModuleEndAwaitsDestroys));
     // A name that no era prints was edited, so the eras that miss the fewest names are kept.
-    let misses = |era: &Era| listing.nodes.iter().filter(|node| !can_print(era.release, node)).count();
-    let misses = eras(weights).each_ref().map(misses);
-    let fewest = misses.iter().min();
-    if listing.order == Order::Rotated && Some(&misses[0]) == fewest {
-        return vec![era(Release::NEWEST, "Terraform 1.16 or later", 0)];
-    }
-    let closes = listing.nodes.iter().any(|node| node.phase == Phase::Close);
-    let differs = |era: &Era| closes || !era.release.has(ModuleEndAwaitsDestroys);
-    eras(weights)
-        .into_iter()
-        .zip(&misses)
-        .filter(|(era, missed)| Some(*missed) == fewest && differs(era))
-        .map(|(era, _)| era)
-        .collect()
+    let misses = |era: &Era| {
+        let behaviour = Behaviour::of(era.newest());
+        let names = listing.nodes.iter().filter(|node| !can_print(behaviour, node)).count();
+        (names, behaviour.has(RotatedCycleList) != (listing.order == Order::Rotated))
+    };
+    let eras = Behaviour::eras(Tool::Terraform, &switches).into_iter().rev().filter(counts).min_set_by_key(misses);
+    eras.into_iter().map(|era| PossibleEra::new(era, era.newest(), rarity(era, weights))).collect()
 }
 
-fn can_print(release: Release, node: &Node) -> bool {
-    let (address, name, has) = (&node.address, &node.name, |switch| release.has(switch));
+fn rarity(era: Era, weights: &Weights) -> Cost {
+    let newest_first = [
+        (RepeatedInstanceAwaitsBlock, 0),
+        (BlockAwaitsReferences, weights.releases_1_6),
+        (SkipsLoopsAcrossProviders, weights.releases_1_3_to_1_5),
+        (RefreshAddsDependencies, weights.releases_0_15_to_1_2),
+        (RefreshKeepsInheritedCbd, weights.releases_0_14),
+        (RefreshUpdatesCbd, weights.releases_0_13),
+        (ModuleEndAwaitsDestroys, weights.releases_early_0_13),
+        (Hcl2, weights.releases_0_12),
+    ];
+    let found = newest_first.into_iter().find(|&(switch, _)| era.newest().has(switch));
+    found.map_or(weights.releases_to_0_11, |(_, cost)| cost)
+}
+
+fn can_print(behaviour: Behaviour, node: &Node) -> bool {
+    let (address, name, has) = (&node.address, &node.name, |switch| behaviour.has(switch));
     let suffix = match &node.phase {
         _ if name.ends_with(" state)") => has(Hcl2) && !has(ExpandSuffix),
         _ if name.ends_with(" tainted)") || name.contains(" (deposed #") || name.ends_with(" (expanded)") => !has(Hcl2),

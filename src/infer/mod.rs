@@ -20,6 +20,7 @@ use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Wait};
 use crate::model::clues::Order;
 use crate::terraform::address::{Node, Phase};
+use crate::terraform::behaviour::Era;
 use crate::terraform::release::Release;
 use cost::Cost;
 use outline::Outline;
@@ -29,8 +30,6 @@ use weights::{NEARLY_CERTAIN, UNLIKELY};
 pub use drawn::{DrawnComponent, drawn_components};
 pub use order::order_fits;
 pub use weights::Weights;
-// TRANSITION
-pub use {DrawnComponent as RedComponent, Listing as Puzzle, drawn_components as red_components};
 
 /// Past this many waits, like instances are joined sparsely.
 const MOST_WAITS: usize = 10_000;
@@ -55,10 +54,18 @@ pub struct Guess {
     pub waits: Vec<Wait>,
     /// Indexes of the waits in the cut that most explanations share. May be empty.
     pub likeliest_cut: Vec<u32>,
-    /// A release that the explanation holds for, and its range in words, where the release matters and was not given.
-    pub assumed: Option<(Release, String)>,
+    /// Where the release matters and was not given.
+    pub assumed: Option<Assumed>,
     /// Whether the explanation accounts for the names and their order. If not, it is only a last resort.
     pub fits: bool,
+}
+
+/// The releases that an explanation holds for.
+#[derive(Clone, Copy, Debug)]
+pub struct Assumed {
+    pub era: Era,
+    /// The likeliest of them.
+    pub release: Release,
 }
 
 /// Whether the names are those of an apply graph.
@@ -83,7 +90,7 @@ pub fn solve_with(listing: &Listing, weights: &Weights) -> Guess {
     }
     let eras = era::possible(listing, weights);
     let sampled = if is_apply_graph(listing.nodes) { apply::explain(&evidence, &eras) } else { None };
-    let release = sampled.as_ref().map_or(eras[0].release, |sampled| sampled.era.release);
+    let release = sampled.as_ref().map_or(eras[0].release, |sampled| sampled.assumed.release);
     let mut waits = named::waits(&outline, release);
     waits.extend(sampled.as_ref().map_or_else(|| evidence.among_instances(), |sampled| sampled.waits.clone()));
     waits.retain(|wait| evidence.is_open(wait.from, wait.to));
@@ -99,7 +106,7 @@ pub fn solve_with(listing: &Listing, weights: &Weights) -> Guess {
     let likeliest_cut = cut.iter().filter_map(index).collect();
     let assumed = sampled
         .filter(|sampled| listing.release.is_none() && (sampled.fits || eras.len() == 1))
-        .map(|sampled| (release, sampled.era.words.to_owned()));
+        .map(|sampled| sampled.assumed);
     Guess { waits, likeliest_cut, assumed, fits }
 }
 

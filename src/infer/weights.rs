@@ -122,9 +122,12 @@ weights! {
     /// The margin that removes half of the remaining doubt.
     margin_of_half_doubt = 140,
 
-    // How rare the releases are, beside Terraform 1.6 and later.
-    releases_0_15_to_1_5 = 50,
-    releases_0_13_to_0_14 = 120,
+    // How rare the releases are, beside Terraform 1.7 and later.
+    releases_1_6 = 70,
+    releases_1_3_to_1_5 = 70,
+    releases_0_15_to_1_2 = 120,
+    releases_0_14 = 200,
+    releases_0_13 = 130,
     releases_early_0_13 = 400,
     releases_0_12 = 170,
     releases_to_0_11 = 300,
@@ -152,6 +155,8 @@ weights! {
     change_without_upstream_change = 170,
     removal_without_inherited_setting = 300,
     loop_through_provider = 100,
+    /// That a destroy goes first where Terraform 1.16 would have put it last.
+    setting_did_not_spread = 600,
 
     // Sampling with other inputs, or with part of the list.
     /// For each wait that other inputs contradict or add.

@@ -258,6 +258,38 @@ impl Behaviour {
     }
 }
 
+impl Era {
+    /// The last of its releases that changed anything.
+    pub fn newest(self) -> Release {
+        let rows = table(self.first.tool).iter().map(|row| Release { version: row.0, ..self.first });
+        rows.take_while(|&row| Some(row) != self.next).last().unwrap_or(self.first)
+    }
+
+    /// Whether a patch release ended it.
+    pub fn is_brief(self) -> bool {
+        self.next.is_some_and(|next| next.version.2 > 0 && next.version.1 == self.first.version.1)
+    }
+
+    /// Whether OpenTofu started from one of its releases.
+    pub fn includes_fork(self) -> bool {
+        self.first.version <= FORK && self.next.is_none_or(|next| FORK < next.version)
+    }
+
+    /// The numbers of its first and last release, where it has such. Only a brief era is told to the patch.
+    pub fn bounds(self) -> (Option<String>, Option<String>) {
+        let number = |(major, minor, patch): Version| match self.is_brief() {
+            true => format!("{major}.{minor}.{patch}"),
+            false => format!("{major}.{minor}"),
+        };
+        let before = |next: Release| match next.version {
+            (major, minor, 0) if minor > 0 => (major, minor - 1, 0),
+            (major, minor, patch) if patch > 0 => (major, minor, patch - 1),
+            _ => self.newest().version,
+        };
+        ((self.first.version != TERRAFORM[0].0).then(|| number(self.first.version)), self.next.map(before).map(number))
+    }
+}
+
 impl Switch {
     /// The first release of that program to have it.
     pub fn first_in(self, tool: Tool) -> Option<Release> {
@@ -315,5 +347,9 @@ mod tests {
         let fixed = Release::terraform(0, 13, 1).next_change(ModuleEndAwaitsDestroys);
         assert_eq!(fixed, Some(Release::terraform(0, 13, 3)));
         assert_eq!(TofuFiles.first_in(Tool::Terraform), None);
+        assert_eq!(eras[1].newest(), Release::terraform(0, 12, 14));
+        assert_eq!(eras[0].bounds(), (None, Some("0.11".to_owned())));
+        let brief = Behaviour::eras(Tool::Terraform, &[ModuleEndAwaitsDestroys])[1];
+        assert_eq!(brief.bounds(), (Some("0.13.0".to_owned()), Some("0.13.2".to_owned())));
     }
 }

@@ -32,7 +32,6 @@ pub fn in_apply_graph(release: Release, waiter: Step, awaited: Step) -> Passes {
 }
 
 /// Whether one of two linked steps is a destroy that goes first, although the other would have put it last.
-#[allow(dead_code)] // TRANSITION
 pub fn would_have_spread(release: Release, dependent: Step, dependency: Step, link: Link) -> bool {
     let waits = ordering::between(release, dependent, dependency, link);
     let (first, last) = (Step::Destroy { last: false }, Step::Destroy { last: true });

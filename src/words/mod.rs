@@ -6,6 +6,7 @@ pub mod cycle;
 pub mod fix;
 pub mod inputs;
 pub mod lists;
+pub mod releases;
 pub mod template;
 
 pub use lists::{agreeing, count, joined, list, listed, sentences};

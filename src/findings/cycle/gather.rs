@@ -12,7 +12,6 @@ use crate::rebuild;
 use crate::rebuild::apply::{self, Blocks, Fitted, Stored};
 use crate::terraform::address::{Address, Node};
 use crate::terraform::behaviour::Switch;
-use crate::terraform::release::Release;
 
 /// A cycle with its waits, as well as they are known.
 #[derive(Default)]
@@ -22,7 +21,7 @@ pub struct FoundCycle {
     /// Indexes of the waits that most guesses would cut.
     pub likeliest_cut: Vec<u32>,
     /// The release that guesses assume, and its range in words.
-    pub assumed: Option<(Release, String)>,
+    pub assumed: Option<infer::Assumed>,
     /// No guess explains the names and their order.
     pub is_rough: bool,
     /// Its nodes are Terragrunt units.

@@ -17,6 +17,7 @@ use crate::graph::{self, Component, Wait};
 use crate::model::config::ReferenceId;
 use crate::rebuild::apply::Fitted;
 use crate::report::{Address, Cut, Edge, Node};
+use crate::terraform::behaviour::Era;
 use crate::terraform::release::Release;
 use crate::{cut, infer};
 use gather::FoundCycle;
@@ -29,7 +30,7 @@ pub struct Finding {
     /// The paste was cut off.
     pub truncated: bool,
     /// The releases that guessed waits assume.
-    pub assumed_release: Option<String>,
+    pub assumed_release: Option<Era>,
     /// Where Terraform has not reported the cycle yet.
     pub prediction: Option<Prediction>,
     pub kind: Kind,
@@ -110,7 +111,7 @@ fn explain(context: &Context, cycle: FoundCycle, fitted: Option<&Fitted>) -> (Fi
     }
     let prediction = fitted.filter(|_| cycle.predicted).map(|it| Prediction { varies_by_run: it.varies_by_run() });
     let FoundCycle { component, truncated, assumed, .. } = cycle;
-    let assumed_release = assumed.map(|(_, words)| words);
+    let assumed_release = assumed.map(|assumed| assumed.era);
     (Finding { component, edges, cut, truncated, assumed_release, prediction, kind }, gaps)
 }
 

@@ -8,10 +8,11 @@ use super::reported;
 use crate::evidence::{Certainty, Reason};
 use crate::findings::Context;
 use crate::graph::{self, Component, Wait};
-use crate::infer::{self, Puzzle, RedComponent};
+use crate::infer::{self, DrawnComponent, Listing};
 use crate::model::clues::UnitCycle;
 use crate::model::dump::{DumpKind, GraphDump};
 use crate::terraform::address::{Address, Node, Object, Phase};
+use crate::terraform::release::Release;
 
 /// The printed cycles, and the indexes of the errors that none of them explains.
 pub fn cycles(context: &Context, errors: &[Vec<Node>]) -> (Vec<FoundCycle>, Vec<usize>) {
@@ -75,15 +76,18 @@ fn adopt(component: &mut Component, error: &[Node], truncated: bool) -> bool {
 }
 
 fn in_dump(context: &Context, dump: &GraphDump) -> Vec<FoundCycle> {
-    let red = infer::red_components(dump);
-    let in_red: FxHashSet<u32> = red.iter().flat_map(|component| component.members.iter().copied()).collect();
+    let drawn = infer::drawn_components(dump);
+    let in_drawn: FxHashSet<u32> = drawn.iter().flat_map(|component| component.members.iter().copied()).collect();
     let mut components = graph::cyclic_components(dump.names.len(), dump.edges.iter().copied());
-    components.retain(|members| !in_red.contains(&members[0]));
+    components.retain(|members| !in_drawn.contains(&members[0]));
     let black = components.len();
-    components.extend(red.iter().map(|component| component.members.clone()));
+    components.extend(drawn.iter().map(|component| component.members.clone()));
     let mut components = induced(dump, &components);
-    let unsettled =
-        components.split_off(black).into_iter().zip(&red).map(|(component, red)| settle_red(context, component, red));
+    let unsettled = components
+        .split_off(black)
+        .into_iter()
+        .zip(&drawn)
+        .map(|(component, drawn)| settle_drawn(context, component, drawn));
     let of_units = dump.kind == DumpKind::Units;
     components.into_iter().map(|component| FoundCycle { of_units, ..component.into() }).chain(unsettled).collect()
 }
@@ -122,18 +126,19 @@ fn induced(dump: &GraphDump, memberships: &[Vec<u32>]) -> Vec<Component> {
     components
 }
 
-/// Red hides whether an edge is real: the configuration settles it, or else the order of the names.
-fn settle_red(context: &Context, mut component: Component, red: &RedComponent) -> FoundCycle {
-    let index: FxHashMap<u32, u32> = red.members.iter().copied().zip(0..).collect();
-    let pairs = red.unsettled.iter().filter_map(|(from, to)| Some((*index.get(from)?, *index.get(to)?)));
+/// The drawing of a cycle hides whether an edge is real: the configuration settles it, or else the order of the names.
+fn settle_drawn(context: &Context, mut component: Component, drawn: &DrawnComponent) -> FoundCycle {
+    let index: FxHashMap<u32, u32> = drawn.members.iter().copied().zip(0..).collect();
+    let pairs = drawn.unsettled.iter().filter_map(|(from, to)| Some((*index.get(from)?, *index.get(to)?)));
     let open: FxHashSet<(u32, u32)> = pairs.collect();
     let configured = reported::configured_waits(context, &component.nodes).into_iter();
     component.waits.extend(configured.filter(|wait| open.contains(&(wait.from, wait.to))));
     let known = graph::merge_parallel(component.waits);
     let settled = reported::ruled_out_by_configuration(context, &component.nodes);
     let ruled_out = |from, to| !open.contains(&(from, to)) || settled(from, to);
-    let (order, release) = (red.order, context.named_release());
-    let guess = infer::solve(&Puzzle {
+    // A drawn ring has no first name in any release, so that is no sign of the newest.
+    let (order, release) = (drawn.order, context.named_release().or(Some(Release::NEWEST_TESTED)));
+    let guess = infer::solve(&Listing {
         nodes: &component.nodes,
         order,
         truncated: false,

@@ -8,7 +8,7 @@ use super::{Gap, Mismatch};
 use crate::evidence::Certainty;
 use crate::findings::Context;
 use crate::graph::{self, Component, Wait};
-use crate::infer::{self, Puzzle};
+use crate::infer::{self, Listing};
 use crate::model::clues::CycleError;
 use crate::model::state::{State, StoredObject};
 use crate::rebuild::apply;
@@ -29,7 +29,7 @@ pub fn complete(
     }
     let solve = |known: &[Wait], ruled_out: &(dyn Fn(u32, u32) -> bool + Sync)| {
         let (order, truncated, release) = (error.order, error.truncated, context.named_release());
-        infer::solve(&Puzzle { nodes, order, truncated, release, known, ruled_out })
+        infer::solve(&Listing { nodes, order, truncated, release, known, ruled_out })
     };
     let is_missing = |node: &Node| {
         !node.phase.destroys()

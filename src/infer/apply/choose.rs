@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::fold::GroupKey;
 use super::links::Graph;
-use super::refine::refine;
+use super::refine::{fitting_eras, refine};
 use super::rule_table::{self, REFERS};
 use super::sampler::{Sample, Samples};
 use super::setup::Setup;
@@ -12,7 +12,7 @@ use super::{Explanation, cut};
 use crate::evidence::Reason;
 use crate::graph::Wait;
 use crate::infer::weights::EVEN;
-use crate::infer::{MOST_WAITS, guess};
+use crate::infer::{Assumed, MOST_WAITS, guess};
 use crate::terraform::ordering;
 use crate::terraform::release::Release;
 
@@ -60,7 +60,8 @@ pub fn explanation<const W: usize>(setup: &Setup<W>, samples: &Samples<W>) -> Op
         wait.likelihood = Some(if samples.fit && !setup.is_folded() { likelihood } else { EVEN });
     }
     let cut = if setup.is_folded() { Vec::new() } else { cut::likeliest(setup, best, &samples.all, &tally) };
-    Some(Explanation { era, waits, cut, fits: samples.fit && is_whole, folded: setup.is_folded() || !is_whole })
+    let assumed = Assumed { era: fitting_eras(setup, best), release: era.release };
+    Some(Explanation { assumed, waits, cut, fits: samples.fit && is_whole, folded: setup.is_folded() || !is_whole })
 }
 
 /// Nodes that the rules treat alike, and the place of one.

@@ -3,8 +3,9 @@
 use super::facts::{Dependency, Facts, Kind};
 use super::rule_table::{AT_DESTROY, Awaited, CLASSES, Class, REACHES, REFERS, SIZES, STORED, WAYS};
 use super::set::Set;
-use super::setup::Setup;
+use super::setup::{EraRules, Setup};
 use crate::terraform::behaviour::Switch;
+use crate::terraform::refresh::Dependencies;
 
 /// The nodes of the blocks that one block is linked to, by way of linking.
 #[derive(Clone, Copy)]
@@ -42,6 +43,14 @@ impl<'a, const W: usize> Graph<'a, W> {
 
     pub fn class(&self, place: usize) -> Class {
         self.filled[0].classes[place]
+    }
+
+    /// Whether a destroy goes first although `create_before_destroy` would have spread to it.
+    pub fn escapes_spreading(&self) -> bool {
+        let Filled { classes, awaited, .. } = &self.filled[0];
+        self.setup.steps.iter().zip(classes).any(|(step, &class)| {
+            (self.links[step.block].dependencies[STORED] & step.joinable).meets(awaited[class as usize].spreads_with)
+        })
     }
 
     /// `None` if the configuration has a loop, or had one when it was applied.
@@ -88,9 +97,17 @@ impl<'a, const W: usize> Graph<'a, W> {
         if changed {
             self.close(facts, STORED, Kind::was_applied)?;
         }
-        let release = setup.eras[facts.era].era.release;
-        let refresh_adds = release.has(Switch::StateRecordsCbd);
-        let spares_providers = changed && release.has(Switch::SkipsLoopsAcrossProviders);
+        let EraRules { era, rules, .. } = &setup.eras[facts.era];
+        let spares_providers = changed && era.behaviour.has(Switch::SkipsLoopsAcrossProviders);
+        // The blocks whose references refresh writes to state. Without a change, state has them already.
+        let mut refreshed = setup.all;
+        if changed {
+            let keeps_stored = |links: &Links<W>| {
+                rules.refreshed[usize::from(!links.dependencies[STORED].is_empty())] == Dependencies::Stored
+            };
+            let stale = self.links.iter().zip(&setup.blocks).filter(|(links, _)| keeps_stored(links));
+            refreshed = stale.fold(setup.all, |refreshed, (_, block)| refreshed - block.nodes);
+        }
         for (links, block) in self.links.iter_mut().zip(&setup.blocks) {
             // Of two opposed waits across providers, Terraform drops one. There is a cycle, so it dropped the old one.
             if spares_providers {
@@ -98,12 +115,12 @@ impl<'a, const W: usize> Graph<'a, W> {
                     links.dependents[STORED] - (links.dependencies[REACHES] - block.same_provider);
             }
             links.configured = links.dependencies[REACHES];
-            if refresh_adds || !changed {
+            if refreshed.meets(block.nodes) {
                 links.dependencies[STORED] |= links.dependencies[REACHES];
-                links.dependents[STORED] |= links.dependents[REACHES];
             }
+            links.dependents[STORED] |= links.dependents[REACHES] & refreshed;
             // 0.12 follows paths in the apply graph, and in a component every step reaches every other.
-            if release.has(Switch::OldObjectAwaitsAllWaiters) {
+            if era.behaviour.has(Switch::OldObjectAwaitsAllWaiters) {
                 (links.dependencies[REACHES], links.dependents[REACHES]) = (setup.all, setup.all);
             }
         }

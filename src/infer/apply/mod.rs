@@ -14,14 +14,14 @@ mod score;
 mod set;
 mod setup;
 
-use super::Evidence;
-use super::era::Era;
+use super::era::PossibleEra;
+use super::{Assumed, Evidence};
 use crate::graph::Wait;
 use setup::Setup;
 
 /// The waits that one set of facts makes.
 pub struct Explanation {
-    pub era: Era,
+    pub assumed: Assumed,
     pub waits: Vec<Wait>,
     /// The cut that most samples share.
     pub cut: Vec<(u32, u32)>,
@@ -32,7 +32,7 @@ pub struct Explanation {
 }
 
 /// `None` where there are too many blocks to sample.
-pub fn explain(evidence: &Evidence, eras: &[Era]) -> Option<Explanation> {
+pub fn explain(evidence: &Evidence, eras: &[PossibleEra]) -> Option<Explanation> {
     let nodes = fold::sampled_nodes(evidence)?;
     match nodes.len() {
         ..=64 => explain_on(&Setup::<1>::new(evidence, eras, nodes)),

@@ -156,7 +156,7 @@ impl<'a, const W: usize> Proposer<'a, W> {
     fn change_era(&mut self, facts: &mut Facts<W>) -> Option<()> {
         let (before, eras) = (facts.era, &self.setup.eras);
         facts.era = Some(self.below(eras.len())).filter(|&era| era != before)?;
-        let can_go_last = |era: usize| eras[era].era.release.has(Switch::PlainDestroyCanGoLast);
+        let can_go_last = |era: usize| eras[era].era.behaviour.has(Switch::PlainDestroyCanGoLast);
         if can_go_last(before) != can_go_last(facts.era) {
             facts.last = self.setup.usual_last(facts.era);
         }

@@ -1,7 +1,9 @@
 //! One release's ordering rules, tabulated so that a node's waits take a few bit operations.
 
 use super::set::Set;
+use crate::terraform::create_before_destroy::would_have_spread;
 use crate::terraform::ordering::{self, Link, Step, Waits};
+use crate::terraform::refresh::{self, CbdSource, Dependencies, Refresh, Standing};
 use crate::terraform::release::Release;
 
 /// A step, with what else about its own block the rules ask.
@@ -53,7 +55,11 @@ pub const WAYS: usize = 5;
 
 /// Orders two steps whose blocks are linked in the ways for which `holds` is true.
 pub fn between(release: Release, dependent: Class, dependency: Class, holds: impl Fn(usize) -> bool) -> Waits {
-    let link = Link {
+    ordering::between(release, dependent.step(), dependency.step(), link(dependent, dependency, holds))
+}
+
+fn link(dependent: Class, dependency: Class, holds: impl Fn(usize) -> bool) -> Link {
+    Link {
         refers: holds(REFERS) || holds(SIZES),
         through_values: holds(REFERS),
         sizes: holds(SIZES),
@@ -61,8 +67,7 @@ pub fn between(release: Release, dependent: Class, dependency: Class, holds: imp
         reaches: holds(REACHES),
         dependent_says_cbd: dependent == Class::EarlyChange,
         at_destroy: holds(AT_DESTROY),
-    };
-    ordering::between(release, dependent.step(), dependency.step(), link)
+    }
 }
 
 /// What one class of step waits for: classes as bits in a table, nodes once the classes are filled.
@@ -73,9 +78,17 @@ pub struct Awaited<T> {
     pub dependents: [T; WAYS],
     pub own_block: T,
     pub own_instance: T,
+    /// The steps of its dependencies in state between which and itself `create_before_destroy` would have spread.
+    pub spreads_with: T,
 }
 
-pub struct RuleTable([Awaited<u8>; CLASSES.len()]);
+pub struct RuleTable {
+    awaited: [Awaited<u8>; CLASSES.len()],
+    /// What orders a changed instance after refresh: if state lists no dependency, and if it lists some.
+    pub refreshed: [Dependencies; 2],
+    /// Whether a removed instance keeps the `create_before_destroy` that had spread to it.
+    pub removal_keeps_setting: bool,
+}
 
 impl RuleTable {
     pub fn new(release: Release) -> RuleTable {
@@ -83,12 +96,22 @@ impl RuleTable {
             CLASSES.into_iter().filter(|&class| holds(class)).fold(0, |bits, class| bits | 1 << class as u8)
         };
         let order = |dependent, dependency, way| between(release, dependent, dependency, |asked| asked == way);
-        RuleTable(CLASSES.map(|ours| Awaited {
+        let spreads = |ours: Class, theirs: Class| {
+            would_have_spread(release, ours.step(), theirs.step(), link(ours, theirs, |way| way == STORED))
+        };
+        let awaited = CLASSES.map(|ours| Awaited {
             dependencies: std::array::from_fn(|way| classes(&|theirs| order(ours, theirs, way).forward.is_some())),
             dependents: std::array::from_fn(|way| classes(&|theirs| order(theirs, ours, way).backward.is_some())),
             own_block: classes(&|theirs| ordering::within(ours.step(), theirs.step(), false).is_some()),
             own_instance: classes(&|theirs| ordering::within(ours.step(), theirs.step(), true).is_some()),
-        }))
+            spreads_with: classes(&|theirs| spreads(ours, theirs)),
+        });
+        let refreshed = |stores_any| refresh::dependencies(release, Refresh::Pending, Standing::Changed, stores_any);
+        RuleTable {
+            awaited,
+            refreshed: [false, true].map(refreshed),
+            removal_keeps_setting: refresh::cbd_source(release, Refresh::Pending, Standing::Orphan) == CbdSource::State,
+        }
     }
 
     /// The table in terms of nodes, given the members of each class.
@@ -101,11 +124,12 @@ impl RuleTable {
             }
             nodes
         };
-        self.0.each_ref().map(|row| Awaited {
+        self.awaited.each_ref().map(|row| Awaited {
             dependencies: row.dependencies.map(nodes),
             dependents: row.dependents.map(nodes),
             own_block: nodes(row.own_block),
             own_instance: nodes(row.own_instance),
+            spreads_with: nodes(row.spreads_with),
         })
     }
 }

@@ -4,12 +4,12 @@ use super::facts::{Facts, Kind};
 use super::links::Graph;
 use super::rule_table::STORED;
 use super::set::Set;
-use super::setup::{DestroyGroup, Setup};
+use super::setup::{DestroyGroup, EraRules, Setup};
 use crate::infer::cost::{Cost, ln};
 use crate::infer::weights::Weights;
 use crate::model::clues::Order;
+use crate::terraform::behaviour::Behaviour;
 use crate::terraform::behaviour::Switch::*;
-use crate::terraform::release::Release;
 
 #[derive(Clone, Copy)]
 pub struct Score<const W: usize> {
@@ -60,27 +60,27 @@ impl<'a, const W: usize> Scorer<'a, W> {
     pub fn score(&mut self, facts: &Facts<W>) -> Option<Score<W>> {
         self.graph.build(facts)?;
         let mut score = self.score_order(facts.first);
-        let era = self.setup.eras[facts.era].era;
+        let era = &self.setup.eras[facts.era].era;
         score.cost += era.cost + self.weights.contradicted_wait * self.graph.contradictions as Cost;
         score.cost += facts.dependencies.iter().map(|link| link.cost).sum::<Cost>();
         for group in &self.setup.destroy_groups {
-            score.cost += self.group_cost(group, facts.last.meets(group.nodes), era.release)?;
+            score.cost += self.group_cost(group, facts.last.meets(group.nodes), era.behaviour)?;
         }
-        score.cost += self.rarity_cost(facts, era.release);
-        if era.release.has(BlockAwaitsReferences) && !self.setup.evidence.listing.truncated {
+        score.cost += self.rarity_cost(facts);
+        if era.behaviour.has(BlockAwaitsReferences) && !self.setup.evidence.listing.truncated {
             self.check_expansions(facts, &mut score);
         }
         Some(score)
     }
 
-    fn group_cost(&self, group: &DestroyGroup<W>, goes_last: bool, release: Release) -> Option<Cost> {
+    fn group_cost(&self, group: &DestroyGroup<W>, goes_last: bool, behaviour: Behaviour) -> Option<Cost> {
         let (setup, nodes) = (self.setup, self.setup.blocks[group.block].nodes);
-        if !release.has(PlainDestroyCanGoLast) {
+        if !behaviour.has(PlainDestroyCanGoLast) {
             return (!goes_last).then_some(0);
         }
         Some(match (goes_last, group.nodes.meets(setup.replaced)) {
             // Only up to 0.11 is this how a replacement with create_before_destroy is spelled.
-            (true, true) if release.has(ReplacementDeposes) => self.weights.last_replacement_not_deposed,
+            (true, true) if behaviour.has(ReplacementDeposes) => self.weights.last_replacement_not_deposed,
             (true, true) => self.weights.last_replacement,
             (false, true) => 0,
             (_, false) if nodes.meets(setup.deposed) => {
@@ -92,8 +92,8 @@ impl<'a, const W: usize> Scorer<'a, W> {
     }
 
     /// What is possible, but is not how most changes go.
-    fn rarity_cost(&self, facts: &Facts<W>, release: Release) -> Cost {
-        let setup = self.setup;
+    fn rarity_cost(&self, facts: &Facts<W>) -> Cost {
+        let (setup, EraRules { era, rules, .. }) = (self.setup, &self.setup.eras[facts.era]);
         let (first, changes) = (setup.destroys - facts.last, setup.changes);
         let (mut cost, mut inherits_in_state) = (0, Set::EMPTY);
         for (block, links) in setup.blocks.iter().zip(&self.graph.links) {
@@ -112,12 +112,14 @@ impl<'a, const W: usize> Scorer<'a, W> {
                 cost += self.weights.change_without_upstream_change;
             }
         }
-        // A removed instance keeps the setting that had spread to it.
-        if release.has(RefreshKeepsInheritedCbd) && inherits_in_state.meets(first - setup.replaced) {
+        if era.behaviour.has(CbdSpreadsInApplyGraph) && self.graph.escapes_spreading() {
+            cost += self.weights.setting_did_not_spread;
+        }
+        if rules.removal_keeps_setting && inherits_in_state.meets(first - setup.replaced) {
             cost += self.weights.removal_without_inherited_setting;
         }
         // Most waits that would close a loop through a provider are left out.
-        if release.has(SkipsLoopsAcrossProviders) && !setup.providers.is_empty() {
+        if era.behaviour.has(SkipsLoopsAcrossProviders) && !setup.providers.is_empty() {
             cost += self.weights.loop_through_provider;
         }
         cost

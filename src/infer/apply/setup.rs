@@ -4,7 +4,7 @@ use super::facts::{Dependency, Kind};
 use super::rule_table::{Class, RuleTable};
 use super::set::Set;
 use crate::infer::cost::{Cost, IMPLAUSIBLE};
-use crate::infer::era::Era;
+use crate::infer::era::PossibleEra;
 use crate::infer::outline::{Outline, Role};
 use crate::infer::{Evidence, named};
 use crate::providers::relations;
@@ -58,7 +58,7 @@ pub struct ListedBlock<const W: usize> {
 }
 
 pub struct EraRules<const W: usize> {
-    pub era: Era,
+    pub era: PossibleEra,
     pub rules: RuleTable,
     /// For each node, the waits that the names make.
     pub named: Vec<Set<W>>,
@@ -71,7 +71,7 @@ pub struct DestroyGroup<const W: usize> {
 }
 
 impl<'a, const W: usize> Setup<'a, W> {
-    pub fn new(evidence: &'a Evidence<'a>, eras: &[Era], nodes: Vec<u32>) -> Setup<'a, W> {
+    pub fn new(evidence: &'a Evidence<'a>, eras: &[PossibleEra], nodes: Vec<u32>) -> Setup<'a, W> {
         let outline = evidence.outline;
         let those =
             |holds: &dyn Fn(u32) -> bool| (0..nodes.len()).filter(|&place| holds(nodes[place])).collect::<Set<W>>();
@@ -140,7 +140,7 @@ impl<'a, const W: usize> Setup<'a, W> {
         places
     }
 
-    fn add_eras(&mut self, eras: &[Era]) {
+    fn add_eras(&mut self, eras: &[PossibleEra]) {
         let places = self.places();
         for &era in eras {
             let mut named = vec![Set::EMPTY; self.steps.len()];
@@ -224,9 +224,8 @@ impl<'a, const W: usize> Setup<'a, W> {
     }
 
     fn may_refer_at_destroy(&self, block: usize) -> bool {
-        let oldest = self.eras.last().map(|rules| rules.era.release);
-        self.blocks[block].nodes.meets(self.destroys)
-            && oldest.is_some_and(|release| release.has(Switch::DestroyAwaitsReferences))
+        let allows = |rules: &EraRules<W>| rules.era.behaviour.has(Switch::DestroyAwaitsReferences);
+        self.blocks[block].nodes.meets(self.destroys) && self.eras.last().is_some_and(allows)
     }
 
     /// The same, by way of unlisted blocks if one cannot name the other.
@@ -236,7 +235,7 @@ impl<'a, const W: usize> Setup<'a, W> {
 
     /// The destroys that go last if the blocks with a deposed object are the ones that say `create_before_destroy`.
     pub fn usual_last(&self, era: usize) -> Set<W> {
-        let can_go_last = self.eras[era].era.release.has(Switch::PlainDestroyCanGoLast);
+        let can_go_last = self.eras[era].era.behaviour.has(Switch::PlainDestroyCanGoLast);
         let groups = self
             .destroy_groups
             .iter()

@@ -34,7 +34,7 @@ pub fn finding(finding: Finding) -> report::Finding {
         at_apply: matches!(kind, Kind::Destroy(_)),
         truncated,
         cause: None,
-        assumed_release,
+        assumed_release: assumed_release.map(super::releases::era),
         fixed_in: None,
         triggered_by: Vec::new(),
     };

@@ -28,7 +28,7 @@ pub struct Subject;
 
 pub fn explain(context: &Context, cycle: &FoundCycle, fitted: Option<&Fitted>) -> Finding {
     let named = context.named_release();
-    let assumed = cycle.assumed.as_ref().map(|&(release, _)| Release { tool: context.release().tool, ..release });
+    let assumed = cycle.assumed.map(|assumed| Release { tool: context.release().tool, ..assumed.release });
     let release = named.or(assumed).unwrap_or(context.release());
     let tangle = Tangle::new(&cycle.component, fitted.map(|fitted| &fitted.candidates[0]), named);
     let (config, keep, deadline) = (context.config, context.keep, context.deadline);
