@@ -50,6 +50,8 @@ mod words;
 pub use analyze::analyze;
 pub use error::Error;
 pub use folder::{Folder, MemoryFolder, join_paths};
+#[doc(hidden)]
+pub use infer::fitting;
 pub use inputs::Inputs;
 pub use options::Options;
 pub use read::config::is_configuration_file;

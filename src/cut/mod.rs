@@ -5,6 +5,7 @@
 //! settles most, and [`search`] or [`dense`] settles the rest.
 
 mod bounds;
+mod buckets;
 mod dense;
 mod effort;
 mod linear;

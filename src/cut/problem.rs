@@ -1,6 +1,7 @@
 //! The problem, and the parts into which it falls.
 
-use crate::graph::{Adjacency, Digraph};
+use super::buckets::Buckets;
+use crate::graph::Digraph;
 
 /// The cause of an edge that cannot be removed. It indexes no list of causes, so `get` tells it from the others.
 pub const PERMANENT: u32 = u32::MAX;
@@ -57,31 +58,31 @@ pub struct Part {
     pub costs: Vec<u64>,
     /// What the whole problem calls each cause.
     pub original_causes: Vec<u32>,
-    leaving: Adjacency,
-    entering: Adjacency,
-    caused: Adjacency,
+    leaving: Buckets,
+    entering: Buckets,
+    caused: Buckets,
 }
 
 impl Part {
     pub fn new(Problem { node_count, edges, costs }: Problem, original_causes: Vec<u32>) -> Part {
         let numbered = edges.iter().zip(0..);
-        let leaving = Adjacency::new(node_count, numbered.clone().map(|(edge, index)| (edge.from, index)));
-        let entering = Adjacency::new(node_count, numbered.clone().map(|(edge, index)| (edge.to, index)));
+        let leaving = Buckets::new(node_count, numbered.clone().map(|(edge, index)| (edge.from, index)));
+        let entering = Buckets::new(node_count, numbered.clone().map(|(edge, index)| (edge.to, index)));
         let removable = numbered.filter(|(edge, _)| edge.cause != PERMANENT);
-        let caused = Adjacency::new(costs.len(), removable.map(|(edge, index)| (edge.cause, index)));
+        let caused = Buckets::new(costs.len(), removable.map(|(edge, index)| (edge.cause, index)));
         Part { node_count, edges, costs, original_causes, leaving, entering, caused }
     }
 
     pub fn leaving(&self, node: u32) -> impl ExactSizeIterator<Item = Edge> {
-        self.listed(self.leaving.successors(node))
+        self.listed(self.leaving.get(node))
     }
 
     pub fn entering(&self, node: u32) -> impl ExactSizeIterator<Item = Edge> {
-        self.listed(self.entering.successors(node))
+        self.listed(self.entering.get(node))
     }
 
     pub fn caused_by(&self, cause: u32) -> impl ExactSizeIterator<Item = Edge> {
-        self.listed(self.caused.successors(cause))
+        self.listed(self.caused.get(cause))
     }
 
     fn listed(&self, indices: &[u32]) -> impl ExactSizeIterator<Item = Edge> {

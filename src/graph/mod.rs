@@ -1,11 +1,9 @@
 //! Graphs of waits, and their strongly connected components.
 
-mod adjacency;
 mod digraph;
 
 use std::cmp::Reverse;
 
-pub use adjacency::Adjacency;
 pub use digraph::{Digraph, cyclic_components, shortest_path};
 
 use crate::evidence::{Certainty, Reason};

@@ -9,6 +9,7 @@ mod connect;
 mod cost;
 mod drawn;
 mod era;
+pub mod fitting;
 mod named;
 mod order;
 mod outline;
@@ -25,11 +26,10 @@ use crate::terraform::release::Release;
 use cost::Cost;
 use outline::Outline;
 use prior::Prior;
-use weights::{NEARLY_CERTAIN, UNLIKELY};
+use weights::{NEARLY_CERTAIN, UNLIKELY, Weights};
 
 pub use drawn::{DrawnComponent, drawn_components};
 pub use order::order_fits;
-pub use weights::Weights;
 
 /// Past this many waits, like instances are joined sparsely.
 const MOST_WAITS: usize = 10_000;
@@ -78,8 +78,7 @@ pub fn solve(listing: &Listing) -> Guess {
     solve_with(listing, &Weights::FITTED)
 }
 
-/// The same with other weights, for fitting them.
-pub fn solve_with(listing: &Listing, weights: &Weights) -> Guess {
+fn solve_with(listing: &Listing, weights: &Weights) -> Guess {
     let outline = Outline::new(listing.nodes);
     let prior = Prior::new(&outline, weights);
     let mut known: Vec<_> = listing.known.iter().map(|wait| (wait.from, wait.to)).collect();

@@ -104,8 +104,3 @@ pub fn within(waiter: Step, awaited: Step, same_instance: bool) -> Option<Reason
 pub fn awaits_own_block(release: Release, address: &Address) -> bool {
     release.has(RepeatedInstanceAwaitsBlock) || !address.is_in_module_instance()
 }
-
-// TRANSITION: ask for the switch.
-pub fn plain_destroy_can_go_last(release: Release) -> bool {
-    release.has(PlainDestroyCanGoLast)
-}

@@ -1,6 +1,7 @@
 //! Runs a real program in a directory of its own.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -32,6 +33,17 @@ impl Program {
 pub struct Failure {
     pub error: Vec<u8>,
     pub log: Vec<u8>,
+}
+
+impl Failure {
+    /// `benches/inference` measures and fits its guesses on these.
+    fn keep_for_inference(&self) {
+        let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cycles");
+        let path = directory.join(format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(&self.error)));
+        fs::create_dir_all(directory).unwrap();
+        fs::write(path.with_extension("error"), &self.error).unwrap();
+        fs::write(path.with_extension("log"), &self.log).unwrap();
+    }
 }
 
 pub struct Workspace<'a> {
@@ -95,7 +107,9 @@ impl<'a> Workspace<'a> {
 
         let error = outcome(output).err().filter(|error| !trips_itself(error))?;
         assert!(error.contains("Cycle:"), "{error}");
-        Some(Failure { error: error.into_bytes(), log: fs::read(self.path("log")).unwrap() })
+        let failure = Failure { error: error.into_bytes(), log: fs::read(self.path("log")).unwrap() };
+        failure.keep_for_inference();
+        Some(failure)
     }
 
     /// Plans, and applies too where only the apply finds a cycle.

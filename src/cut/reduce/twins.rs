@@ -7,8 +7,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::cut::buckets::Buckets;
 use crate::cut::problem::{Edge, Problem};
-use crate::graph::Adjacency;
 
 /// Gives each twin's edges to the first of its kind, and returns whether there were any. The edges must be sorted.
 pub fn merge(problem: &mut Problem, shared: &[bool]) -> bool {
@@ -44,9 +44,9 @@ fn fingerprints(problem: &Problem, shared: &[bool]) -> Vec<Option<u64>> {
 /// Undoes matches of fingerprints that the edges on one side do not bear out.
 fn part_unlike(problem: &Problem, first: &mut [u32], node_and_neighbour: impl Fn(&Edge) -> (u32, u32) + Copy) {
     let numbered = problem.edges.iter().zip(0..).map(|(edge, index)| (node_and_neighbour(edge).0, index));
-    let side = Adjacency::new(problem.node_count, numbered);
+    let side = Buckets::new(problem.node_count, numbered);
     let neighbours = |node| {
-        let edges = side.successors(node).iter().map(|&index| &problem.edges[index as usize]);
+        let edges = side.get(node).iter().map(|&index| &problem.edges[index as usize]);
         edges.map(|edge| (node_and_neighbour(edge).1, edge.entry(&problem.costs)))
     };
     for (node, twin) in (0..).zip(first) {

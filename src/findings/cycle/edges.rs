@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use crate::graph::{Adjacency, Component, Wait};
+use crate::graph::{Component, Digraph, Wait};
 use crate::model::config::Config;
 use crate::report::{Edge, Location};
 
@@ -40,9 +40,9 @@ fn nearest_own_lines(node_count: usize, edges: &[Edge]) -> Vec<Option<Location>>
             queue.push_back(edge.from);
         }
     }
-    let waiters = Adjacency::new(node_count, edges.iter().map(|edge| (edge.to, edge.from)));
+    let waiters = Digraph::new(node_count, edges.iter().rev().map(|edge| (edge.to, edge.from)));
     while let Some(node) = queue.pop_front() {
-        for &waiter in waiters.successors(node) {
+        for waiter in waiters.successors(node) {
             if nearest[waiter as usize].is_none() {
                 nearest[waiter as usize] = nearest[node as usize].clone();
                 queue.push_back(waiter);

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::graph::{ApplyGraph, Edge};
-use crate::graph::Adjacency;
+use crate::graph::Digraph;
 use crate::model::config::ItemKind;
 use crate::rebuild::config::Kind;
 use crate::terraform::address::Phase;
@@ -33,7 +33,7 @@ impl ApplyGraph<'_, '_> {
 
     /// Up to 0.12 an old object stays for every block with any node that waits for any node of its own.
     pub fn keep_old_objects_for_all_waiters(&mut self) {
-        let waiters = Adjacency::new(self.node_count(), self.edges.iter().map(|edge| (edge.to, edge.from)));
+        let waiters = Digraph::new(self.node_count(), self.edges.iter().map(|edge| (edge.to, edge.from)));
         let mut edges = Vec::new();
         for (nodes, block) in self.by_block.iter().zip(0..) {
             if nodes.iter().any(|&node| self.step(node) == Step::Destroy { last: true }) {
@@ -62,9 +62,8 @@ impl ApplyGraph<'_, '_> {
             let back = passes.to_waiter && !forgets(from) && !forgets(to);
             [passes.to_awaited.then_some((from, to)), back.then_some((to, from))].into_iter().flatten()
         });
-        let (ways, mut heirs) =
-            (Adjacency::new(self.node_count(), ways), FixedBitSet::with_capacity(self.node_count()));
-        let next = |node| ways.successors(node).iter().copied();
+        let (ways, mut heirs) = (Digraph::new(self.node_count(), ways), FixedBitSet::with_capacity(self.node_count()));
+        let next = |node| ways.successors(node);
         create_before_destroy::spread(self.action_nodes().filter(holds), next, |node, _| !heirs.put(node as usize));
         let mut changed = false;
         for (action, node) in self.actions.iter_mut().zip(first..) {
@@ -89,7 +88,7 @@ impl ApplyGraph<'_, '_> {
         };
         let is_end = |node: u32| graph.vertices.get(node as usize).is_some_and(|vertex| vertex.kind == Kind::End);
         let roots: Vec<u32> = (0..self.action_nodes().start).filter(stays).chain(self.action_nodes()).collect();
-        let adjacency = Adjacency::new(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
+        let adjacency = Digraph::new(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
         let mut kept: FixedBitSet = adjacency.reach(roots.iter().copied(), |node| !is_end(node));
         kept.extend(roots.into_iter().map(|node| node as usize));
         self.edges

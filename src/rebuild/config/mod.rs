@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use own_block::{components_of_instances, self_references};
 
 use crate::evidence::{Certainty, Reason};
-use crate::graph::{self, Adjacency, Component, Wait};
+use crate::graph::{self, Component, Digraph, Wait};
 use crate::model::config::{Config, Item, ItemKind, ReferenceId, Resource};
 use crate::terraform::address::{Address, Node, Object, Phase};
 use crate::terraform::create_before_destroy;
@@ -60,7 +60,7 @@ pub struct ConfigGraph<'a> {
     pub arcs: Vec<Arc>,
     /// What destroy-time provisioners name. Only a destroy can wait for that.
     pub arcs_at_destroy: Vec<Arc>,
-    adjacency: Adjacency,
+    digraph: Digraph,
     /// Each call's vertices: its start, its end, then one for each item.
     first_vertex: Vec<u32>,
     call_by_path: FxHashMap<&'a str, u32>,
@@ -71,10 +71,9 @@ pub struct ConfigGraph<'a> {
 
 impl<'a> ConfigGraph<'a> {
     pub fn new(config: &'a Config, release: Release) -> ConfigGraph<'a> {
-        let wiring::Wired { vertices, arcs, arcs_at_destroy, first_vertex } = wiring::wire(config, release);
-        let by_waiter = Adjacency::new(vertices.len(), arcs.iter().zip(0..).map(|(arc, index)| (arc.from, index)));
-        let arcs: Vec<Arc> = by_waiter.all_successors().iter().map(|&index| arcs[index as usize]).collect();
-        let adjacency = Adjacency::new(vertices.len(), arcs.iter().map(|arc| (arc.from, arc.to)));
+        let wiring::Wired { vertices, mut arcs, arcs_at_destroy, first_vertex } = wiring::wire(config, release);
+        arcs.sort_by_key(|arc| arc.from);
+        let digraph = Digraph::new(vertices.len(), arcs.iter().map(|arc| (arc.from, arc.to)));
         let call_by_path = config.calls.iter().zip(0..).map(|(call, index)| (call.path.as_str(), index)).collect();
         let mut extras: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
         for (vertex, index) in vertices.iter().zip(0..) {
@@ -89,7 +88,7 @@ impl<'a> ConfigGraph<'a> {
             vertices,
             arcs,
             arcs_at_destroy,
-            adjacency,
+            digraph,
             first_vertex,
             call_by_path,
             extras,
@@ -98,7 +97,8 @@ impl<'a> ConfigGraph<'a> {
     }
 
     pub fn arcs_from(&self, vertex: u32) -> &[Arc] {
-        &self.arcs[self.adjacency.edges_of(vertex)]
+        let rest = &self.arcs[self.arcs.partition_point(|arc| arc.from < vertex)..];
+        &rest[..rest.partition_point(|arc| arc.from == vertex)]
     }
 
     pub fn item(&self, vertex: u32) -> Option<&'a Item> {
@@ -183,7 +183,7 @@ impl<'a> ConfigGraph<'a> {
 
     /// The vertices that `starts` wait for, by any path whose inner vertices `passes`.
     pub fn awaited(&self, starts: impl IntoIterator<Item = u32>, passes: impl Fn(u32) -> bool) -> FixedBitSet {
-        self.adjacency.reach(starts, passes)
+        self.digraph.reach(starts, passes)
     }
 
     /// Each vertex that inherits `create_before_destroy` from one of `holders`, with that holder.
