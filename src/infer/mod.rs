@@ -28,6 +28,8 @@ use outline::Outline;
 use prior::Prior;
 use weights::{NEARLY_CERTAIN, UNLIKELY, Weights};
 
+#[cfg(test)]
+pub use apply::given::waits_given;
 pub use drawn::{DrawnComponent, drawn_components};
 pub use order::order_fits;
 

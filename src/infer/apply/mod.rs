@@ -5,6 +5,8 @@ mod choose;
 mod cut;
 mod facts;
 mod fold;
+#[cfg(test)]
+pub mod given;
 mod links;
 mod moves;
 mod refine;
