@@ -23,6 +23,7 @@ mod cut;
 mod deadline;
 mod edit;
 mod error;
+mod evaluate;
 mod evidence;
 mod findings;
 mod folder;
@@ -53,6 +54,7 @@ pub use folder::{Folder, MemoryFolder, join_paths};
 #[doc(hidden)]
 pub use infer::fitting;
 pub use inputs::Inputs;
+pub use model::variables::Variable;
 pub use options::Options;
 pub use read::config::is_configuration_file;
 pub use render::{Format, Style, render};

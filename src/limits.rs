@@ -22,3 +22,13 @@ pub const EDGES: usize = 20_000_000;
 pub const REBUILT_EDGES: usize = 3_000_000;
 /// Names in one cycle error.
 pub const CYCLE_NAMES: usize = 250_000;
+/// Instances of one block. With more, they are unknown.
+pub const INSTANCES: usize = 100_000;
+/// Members and bytes of text in one value. A larger one is unknown.
+pub const VALUE_SIZE: usize = 4 << 20;
+/// Levels of expressions, through the values that they name. A deeper one is unknown.
+pub const EVALUATION_DEPTH: usize = 200;
+/// Steps to evaluate one expression. Past them it is unknown.
+pub const EXPRESSION_STEPS: usize = 2_000_000;
+/// Steps to evaluate one configuration. Past them the rest is unknown.
+pub const EVALUATION_STEPS: usize = 50_000_000;

@@ -14,8 +14,8 @@ pub struct Config {
     pub input: String,
     /// The root module first, and each caller before what it calls.
     pub calls: Vec<Call>,
-    /// The `.tfvars` files that Terraform loads by itself, weakest first.
-    pub variable_files: Vec<SourceFile>,
+    /// The `.tfvars` files that Terraform loads by itself, weakest first, and then what the user gave, in its order.
+    pub variable_files: Vec<super::variables::Variable>,
     /// The release that it was loaded for, if one was known.
     pub release: Option<Release>,
 }

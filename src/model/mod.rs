@@ -6,3 +6,4 @@ pub mod dump;
 pub mod plan;
 pub mod state;
 pub mod syntax;
+pub mod variables;

@@ -51,16 +51,50 @@ pub enum ExprKind {
     /// A namespaced function is named `provider::p::f`.
     Call(String, Vec<Expr>),
     Parenthesis(Box<Expr>),
-    /// The condition and its two results.
+    /// The condition and its two results, also of an `if` directive.
     Conditional(Box<[Expr; 3]>),
     /// A `for` expression or directive. `names` are bound in `parts` only.
     For {
         names: Vec<String>,
         collection: Box<Expr>,
+        /// The key if it makes a map, the value, and the condition if it has one.
         parts: Vec<Expr>,
+        makes: Makes,
     },
-    /// The operands of an operator, or the parts of an `if` directive.
-    Operation(Vec<Expr>),
+    Operation(Operator, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Makes {
+    List,
+    Map,
+    /// A map of lists, with `...`.
+    Groups,
+    /// It is a directive.
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Not,
+    Negate,
+    And,
+    Or,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    /// The `...` after a call's last argument.
+    Spread,
+    /// One of a chain that was too long for the parser.
+    Lost,
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +104,14 @@ pub enum Step {
     Index(Expr),
     /// `[*]` or `.*`
     Splat(Span),
+}
+
+impl Step {
+    /// How many of the steps after this splat apply to each item: `.*` stops at an index in brackets.
+    pub fn reach(&self, after: &[Step]) -> usize {
+        let is_short = matches!(self, Step::Splat(span) if span.range().len() == ".*".len());
+        after.iter().take_while(|step| !is_short || matches!(step, Step::Name(_))).count()
+    }
 }
 
 impl Body {
@@ -170,7 +212,7 @@ impl Expr {
             ExprKind::Template(parts)
             | ExprKind::List(parts)
             | ExprKind::Call(_, parts)
-            | ExprKind::Operation(parts) => parts.iter().for_each(visit),
+            | ExprKind::Operation(_, parts) => parts.iter().for_each(visit),
             ExprKind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(visit),
             ExprKind::Traversal(_, steps) => indexes(steps).for_each(visit),
             ExprKind::Access(base, steps) => std::iter::once(&**base).chain(indexes(steps)).for_each(visit),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ConfigGraph;
 use super::config::Kind;
 use crate::model::config::{Item, ItemKind, Repetition};
+use crate::model::variables::Variable;
 use crate::read::config::syntax::{self, Attribute, Expr, ExprKind, Step};
 use crate::terraform::address::{Address, Key, ModuleStep, Object, join};
 
@@ -188,7 +189,11 @@ impl<'a> Evaluator<'a> {
 
     fn settings(&self) -> &[Attribute] {
         let files = &self.graph.config.variable_files;
-        self.settings.get_or_init(|| files.iter().filter_map(syntax::variable_values).flatten().collect())
+        let values = |file: &Variable| match file {
+            Variable::File { path, bytes } => syntax::variable_values(&syntax::variable_file(path, bytes)).ok(),
+            _ => None,
+        };
+        self.settings.get_or_init(|| files.iter().filter_map(values).flatten().collect())
     }
 
     fn expression(&self, expression: &Expr, scope: Scope) -> Option<Value> {

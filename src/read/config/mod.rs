@@ -18,6 +18,7 @@ pub use files::is_configuration_file;
 use crate::error::Error;
 use crate::folder::Folder;
 use crate::model::config::{Config, Module};
+use crate::model::variables::Variable;
 use crate::source::{FileEdit, SourceFile};
 use crate::terraform::release::Release;
 
@@ -31,6 +32,8 @@ pub fn load(input: &str, folder: &dyn Folder, release: Option<Release>) -> Resul
     }
     let calls = calls::Walk::run(input, folder, release, module::parse("", false, sources, release)?)?;
     let variable_files = files::read_all(folder, "", files::variables(&names))?;
+    let setting = |file: SourceFile| Variable::File { bytes: file.text.as_bytes().to_vec(), path: file.path };
+    let variable_files = variable_files.into_iter().map(setting).collect();
     Ok(Config { input: input.into(), calls, variable_files, release })
 }
 

@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
                 self.traversal(root, steps, expr.span, role)
             }
             ExprKind::Call(name, _) => self.function(name, expr.span, role),
-            ExprKind::For { names, collection, parts } => {
+            ExprKind::For { names, collection, parts, .. } => {
                 self.expr(collection, role);
                 return self.binding(names, |finder| parts.iter().for_each(|part| finder.expr(part, role)));
             }

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
 use super::facts::{Facts, Fate, Instance};
+use crate::evaluate::Evaluator;
 use crate::model::config::{Call, Config, ItemKind, Repetition};
 use crate::model::plan::{Action, Plan};
 use crate::model::state::State;
-use crate::rebuild::evaluate::Evaluator;
 use crate::terraform::address::{Address, ModuleStep};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::refresh::Refresh;
@@ -95,10 +95,10 @@ impl<'a> Gathering<'a> {
     /// Works out what must come and go from the instances that the configuration asks for.
     /// Returns the blocks for which it cannot tell.
     pub fn follow_configuration(&mut self) -> FxHashSet<u32> {
-        let (blocks, evaluator) = (self.blocks, Evaluator::new(self.blocks.graph));
+        let (blocks, evaluator) = (self.blocks, Evaluator::new(self.blocks.graph.config));
         let wanted_by = |block: &super::blocks::Block| match block.vertex {
             _ if block.hidden || !block.address.is_managed() => None,
-            Some(vertex) => Some(evaluator.instances(vertex)?.into_iter().collect()),
+            Some(_) => Some(evaluator.instances(&block.address)?.into_iter().collect()),
             None => Some(FxHashSet::default()),
         };
         let wanted: Vec<Option<FxHashSet<Address>>> = blocks.list.iter().map(wanted_by).collect();

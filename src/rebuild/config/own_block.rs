@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::ConfigGraph;
 use super::wiring::installed;
+use crate::evaluate::Evaluator;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{Component, Wait};
 use crate::model::config::{Config, Item, ReferenceId, Role};
-use crate::rebuild::evaluate::Evaluator;
 use crate::terraform::address::{Node, Phase, join};
 
 /// Beyond this many instances, a ring through them stands for the waits between every pair.
@@ -29,7 +29,7 @@ pub fn self_references(config: &Config) -> Vec<(Node, ReferenceId)> {
 
 /// The cycles among the instances of blocks that name themselves where that is allowed, as in a provisioner.
 pub fn components_of_instances(graph: &ConfigGraph) -> Vec<Component> {
-    let evaluator = Evaluator::new(graph);
+    let evaluator = Evaluator::new(graph.config);
     let joins_instances = |item: &Item| {
         let mut own =
             item.references.iter().filter(|reference| reference.target == item.name && reference.key.is_none());
@@ -37,7 +37,7 @@ pub fn components_of_instances(graph: &ConfigGraph) -> Vec<Component> {
     };
     let component = |vertex: u32| {
         graph.resource(vertex).and(graph.item(vertex)).filter(|item| joins_instances(item))?;
-        let instances = evaluator.instances(vertex)?;
+        let instances = evaluator.instances(&graph.address(vertex))?;
         let beside_first = instances.iter().take_while(|instance| instance.module == instances[0].module);
         let nodes = beside_first.map(|instance| Node::of(instance, &Phase::Plain)).collect_vec();
         (nodes.len() > 1).then(|| Component { waits: graph.waits_among(&nodes, true), nodes })

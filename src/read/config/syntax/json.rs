@@ -25,8 +25,8 @@ const STRICT: ParseOptions = ParseOptions {
 /// Arguments whose strings Terraform takes as they stand.
 const VERBATIM: [&str; 3] = ["//", "default", "description"];
 
-/// Reads an object, or a list of objects, as attributes.
-pub fn body(text: &str, whole: Span) -> Result<Body, Fault> {
+/// Reads an object, or a list of objects, as attributes. In a variable file the strings are `constants`.
+pub fn body(text: &str, whole: Span, constants: bool) -> Result<Body, Fault> {
     let start = whole.start as usize;
     let parsed =
         jsonc_parser::parse_to_ast(&text[whole.range()], &CollectOptions::default(), &STRICT).map_err(|error| {
@@ -36,7 +36,7 @@ pub fn body(text: &str, whole: Span) -> Result<Body, Fault> {
             }
         })?;
     let not_an_object = || Fault::Syntax { at: start, message: "expected a JSON object".into() };
-    let root = Json { text, whole }.expr(&parsed.value.ok_or_else(not_an_object)?, 0, false)?;
+    let root = Json { text, whole, constants }.expr(&parsed.value.ok_or_else(not_an_object)?, 0, false)?;
     let objects = if let ExprKind::List(items) = root.kind { items } else { vec![root] };
     let mut entries = Vec::new();
     for object in objects {
@@ -58,6 +58,7 @@ fn inside_quotes(span: Span) -> Span {
 struct Json<'a> {
     text: &'a str,
     whole: Span,
+    constants: bool,
 }
 
 impl Json<'_> {
@@ -96,7 +97,7 @@ impl Json<'_> {
     fn string(&self, literal: &StringLit, maybe_verbatim: bool) -> Result<Expr, Fault> {
         let span = self.span(literal.range);
         let verbatim = || ExprKind::Text(literal.value.to_string());
-        if !literal.value.contains("${") && !literal.value.contains("%{") {
+        if self.constants || !literal.value.contains("${") && !literal.value.contains("%{") {
             return Ok(Expr { span, kind: verbatim() });
         }
         let template = native::template(Excerpt::of_json_string(self.text, inside_quotes(span), &literal.value));

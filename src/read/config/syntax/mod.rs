@@ -25,6 +25,17 @@ enum Fault {
     TooDeep,
 }
 
+impl Fault {
+    fn error(self, file: &SourceFile) -> Error {
+        match self {
+            Fault::Syntax { at, message } => error_at(file, at, message),
+            Fault::TooDeep => {
+                Error::Limit { input: file.path.clone(), limit: format!("{} levels of nesting", limits::NESTING) }
+            }
+        }
+    }
+}
+
 pub fn error_at(file: &SourceFile, at: usize, message: String) -> Error {
     let at = file.text.floor_char_boundary(at);
     let location = file.locate(at..at, false);
@@ -50,13 +61,7 @@ pub fn digest_file<T: Send>(
             return Ok(digests);
         }
     }
-    match parse(file, whole, allow_legacy, "") {
-        Ok(body) => Ok(vec![digest(body)]),
-        Err(Fault::Syntax { at, message }) => Err(error_at(file, at, message)),
-        Err(Fault::TooDeep) => {
-            Err(Error::Limit { input: file.path.clone(), limit: format!("{} levels of nesting", limits::NESTING) })
-        }
-    }
+    parse(file, whole, allow_legacy, "").map(|body| vec![digest(body)]).map_err(|fault| fault.error(file))
 }
 
 fn whole(file: &SourceFile, index: u32) -> Span {
@@ -87,7 +92,7 @@ fn parse(file: &SourceFile, span: Span, allow_legacy: bool, parent: &str) -> Res
         body
     };
     if is_json(file) {
-        return json::body(&file.text, span).map(shaped);
+        return json::body(&file.text, span, false).map(shaped);
     }
     match native::body(Excerpt::new(&file.text, span)) {
         Ok(body) if allow_legacy && !body.attributes.is_empty() => Ok(shaped(body)),
@@ -100,9 +105,22 @@ fn parse(file: &SourceFile, span: Span, allow_legacy: bool, parent: &str) -> Res
     }
 }
 
+/// A variable file that was given by itself.
+pub fn variable_file(path: &str, bytes: &[u8]) -> SourceFile {
+    SourceFile { path: path.to_owned(), text: encoding_rs::UTF_8.decode(bytes).0.into() }
+}
+
 /// The settings of a `.tfvars` file. Their spans have 0 for the file.
-pub fn variable_values(file: &SourceFile) -> Option<Vec<Attribute>> {
-    parse(file, whole(file, 0), true, "locals").ok().map(|body| body.attributes)
+pub fn variable_values(file: &SourceFile) -> Result<Vec<Attribute>, Error> {
+    let span = whole(file, 0);
+    let body = if is_json(file) { json::body(&file.text, span, true) } else { parse(file, span, true, "locals") };
+    body.map(|body| body.attributes).map_err(|fault| fault.error(file))
+}
+
+/// An expression that stands alone, such as the value of a `-var`.
+pub fn expression(text: &str) -> Option<Expr> {
+    let text = text.trim();
+    native::expression(Excerpt::new(text, Span { file: 0, start: 0, end: text.len().try_into().ok()? })).ok()
 }
 
 /// The expression that a string spells, where a reference is written in quotes.
