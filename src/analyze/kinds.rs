@@ -12,7 +12,7 @@ pub fn find(context: &Context) -> Found<Finding, Gap> {
 
     let has_cycle = !all.findings.is_empty();
 
-    add_untyped(&mut all, |_| findings::self_reference::find(context));
+    add(&mut all, findings::self_reference::find(context), words::self_reference::finding, |gap| match gap {});
 
     let Context { clues, config, told, .. } = *context;
     add_untyped(&mut all, |gaps| findings::neighbours::diagnose(clues, config, told.release, has_cycle, gaps));

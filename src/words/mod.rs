@@ -1,12 +1,14 @@
 //! All of a report's English. It is written from typed findings, as typed pieces, and nothing parses it.
 #![allow(dead_code, unused_imports, unused_macros)] // TRANSITION
 
+pub mod changes;
 pub mod counting;
 pub mod cycle;
 pub mod fix;
 pub mod inputs;
 pub mod lists;
 pub mod releases;
+pub mod self_reference;
 pub mod template;
 
 pub use lists::{agreeing, count, joined, list, listed, sentences};

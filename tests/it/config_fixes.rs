@@ -294,7 +294,7 @@ fn a_password_beside_the_mistake_stays_out_of_the_report() {
         let first = format!("resource \"a_b\" \"c\" {{\n  password = \"hunter2\"\n{gap}  depends_on = [a_b.d]\n}}\n");
         first + "resource \"a_b\" \"d\" {\n  login = { user = a_b.c.id, password = \"hunter2\" }\n}\n"
     };
-    for (gap, has_patch) in [("", false), ("  size = 1\n", true)] {
+    for (gap, has_patch) in [("", false), ("  size     = 1\n", true)] {
         let report = crate::support::explain(&[], &[("main.tf", &config(gap))]);
         assert_eq!(report.findings[0].fixes[0].patch.is_some(), has_patch);
         let style = tfknot::Style { whole: true, ..Default::default() };

@@ -1,24 +1,23 @@
 //! Fixes for a block or local value that refers to itself.
 
-use crate::edit::patch;
-use crate::findings::cycle::configuration::change::{self, Change};
+use crate::findings::cycle::configuration::change::{self, Proposal};
 use crate::findings::cycle::configuration::site::Site;
-use crate::findings::cycle::configuration::{edits, wording};
+use crate::findings::cycle::configuration::{Assumption, Change, Fix, edits};
 use crate::graph::Component;
 use crate::model::config::{Config, ReferenceId};
 use crate::providers::arguments::{self, SECURITY_GROUP_RULES};
 use crate::read;
 use crate::rebuild::ConfigGraph;
+use crate::report::Checked;
 use crate::terraform::address::{Node, Object};
 use crate::terraform::release::Release;
-use crate::untyped::{Checked, Fix};
 
-pub fn for_self_reference(name: &Node, config: Option<&Config>) -> Vec<Fix> {
+pub fn for_self_reference(name: &Node, config: Option<&Config>, release: Release) -> Vec<Fix> {
     let sites = config.and_then(|config| sites(name, config)).unwrap_or_default();
-    let mut fixes = Vec::from_iter(patched(name, &sites));
+    let mut fixes = Vec::from_iter(patched(name, &sites, release));
     if fixes.is_empty() || name.address.type_name() == Some(SECURITY_GROUP_RULES.type_name) {
         let locations = sites.iter().filter(|site| !site.module.downloaded).map(Site::locate).collect();
-        fixes.push(Fix { locations, ..change::tell(&[in_words(name, sites.first())]) });
+        fixes.push(Fix { locations, ..change::advice(vec![in_words(name, sites.first())]) });
     }
     fixes
 }
@@ -33,23 +32,21 @@ fn sites<'a>(name: &Node, config: &'a Config) -> Option<Vec<Site<'a>>> {
     Some(all.filter(|site| site.item.is_self_reference(site.reference)).collect())
 }
 
-fn patched(name: &Node, sites: &[Site]) -> Option<Fix> {
+fn patched(name: &Node, sites: &[Site], release: Release) -> Option<Fix> {
     let config = sites.first().filter(|site| !site.module.downloaded)?.config;
-    let release = config.release.unwrap_or(Release::NEWEST);
     let changes = edits::changes(&Component { nodes: vec![name.clone()], waits: Vec::new() }, sites);
-    let edits = change::all_edits(&changes)?;
-    let edited = read::config::with_edits(config, &patch::by_file(&edits)?).ok()?;
+    let edits = change::all_edits(&changes)?.by_file()?;
+    let edited = read::config::with_edits(config, &edits).ok()?;
     let cycles = |config| ConfigGraph::new(config, release).components().len();
     (self::sites(name, &edited)?.is_empty() && cycles(&edited) <= cycles(config)).then(|| Fix {
         locations: sites.iter().map(Site::locate).collect(),
-        patch: patch::unified_diff(&edits),
-        snippet: None,
+        edits,
         checked: Checked::Graph,
-        ..change::tell(&changes)
+        ..change::advice(changes)
     })
 }
 
-fn in_words(name: &Node, site: Option<&Site>) -> Change<'static> {
+fn in_words(name: &Node, site: Option<&Site>) -> Proposal<'static> {
     let block = name.address.block();
     let part = match site {
         Some(site) => site.separable_part(),
@@ -57,19 +54,18 @@ fn in_words(name: &Node, site: Option<&Site>) -> Change<'static> {
     };
     let change = match part {
         _ if site.is_some_and(|site| site.module.downloaded) => {
-            return wording::other_version(&name.address.module_path());
+            let modules = vec![name.address.module_path()];
+            return Change::OtherVersion { modules }.assuming(Assumption::OtherVersionDiffers);
         }
-        Some(part) if *part == SECURITY_GROUP_RULES => {
-            Change::new(format!("write `self = true` in the rule of {block} that lists the group's own id"))
-        }
-        Some(part) => wording::separate(part, &block),
-        None if matches!(name.address.object, Object::Local(_)) => {
-            Change::new(format!("split {block} in two, so that the part that it reads has a name of its own"))
-        }
-        None => Change::new(format!("remove the reference to itself from {block}")).note(wording::OTHER_SOURCE),
+        Some(part) if *part == SECURITY_GROUP_RULES => Change::SelfRule { group: block },
+        Some(part) => Change::Separate { holder: block, part },
+        None if matches!(name.address.object, Object::Local(_)) => Change::SplitLocal { local: block },
+        None => Change::RemoveOwnName { block },
     };
     match (part, site) {
-        (Some(part), None) => change.assuming(format!("{block} names itself in its {}.", part.noun)),
-        _ => change,
+        (Some(part), None) => {
+            change.assuming(Assumption::InPart { holder: name.address.block(), targets: Vec::new(), part })
+        }
+        _ => change.into(),
     }
 }

@@ -2,13 +2,18 @@
 
 mod fixes;
 
-use super::Context;
+use std::convert::Infallible;
+
+use super::cycle::configuration::{Assumption, Remedy};
+use super::{Context, Found};
 use crate::evidence::Certainty;
 use crate::rebuild;
+use crate::source::Location;
 use crate::terraform::address::Node;
-use crate::untyped::{Code, Detail, Finding, Location};
 
-pub fn find(context: &Context) -> Vec<Finding> {
+pub type Finding = super::Finding<Node, (), Remedy, Assumption>;
+
+pub fn find(context: &Context) -> Found<Finding, Infallible> {
     let in_source = context.config.into_iter().flat_map(|config| {
         rebuild::self_references(config)
             .into_iter()
@@ -25,17 +30,12 @@ pub fn find(context: &Context) -> Vec<Finding> {
         }
     }
     let finding = |(node, location, certainty): (Node, _, _)| Finding {
-        code: Code::SelfReference,
-        headline: format!("{} refers to itself", node.name),
-        explanation: vec![
-            "Its value would be needed to work out that same value, so it can never be known.".to_owned(),
-        ],
+        fixes: fixes::for_self_reference(&node, context.config, context.release()),
+        subject: node,
+        cause: (),
         certainty,
-        root: None,
         location,
-        fixes: fixes::for_self_reference(&node, context.config),
         prevention: None,
-        detail: Detail::SelfReference(node),
     };
-    found.into_iter().map(finding).collect()
+    Found { findings: found.into_iter().map(finding).collect(), gaps: Vec::new() }
 }

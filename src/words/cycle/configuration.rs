@@ -1,16 +1,120 @@
-//! TRANSITION: passes on sentences that are still built in `findings`.
+//! The causes of cycles in the configuration.
 
-use super::Claim;
-use crate::findings::Fix;
-use crate::findings::cycle::configuration::{Finding, Subject};
+use super::{Claim, provider};
+use crate::findings::cycle::configuration::{Cause, Finding, Fix, Lookalike, Subject};
+use crate::findings::cycle::has_holes;
 use crate::graph::Component;
-use crate::{report, untyped};
+use crate::report::{self, Text};
+use crate::words::{Worded, address, changes, listed, text};
 
-pub fn cause(finding: &Finding, _: &Component) -> Claim {
-    let explanation = finding.cause.explanation.iter().cloned().map(Into::into).collect();
-    Claim { cause: finding.cause.cause, headline: finding.cause.headline.clone().into(), explanation }
+const HOLDS_BACK: &str = "A depends_on on a module call holds back everything in that module, and one that names a \
+                          module waits for everything in it.";
+
+pub fn cause(finding: &Finding, component: &Component) -> Claim {
+    let (headline, explanation) = claim(&finding.cause, component);
+    let lines = finding.subject.blamed_lines;
+    let loops = text!("There is more than one loop: the first fix changes {lines} lines to end them all.", lines);
+    let cause = match finding.cause {
+        Cause::ForeignNames | Cause::OneName => None,
+        Cause::ProviderDependency { .. } => Some(report::Cause::ProviderDependency),
+        Cause::Orphans(_) => Some(report::Cause::StaleState),
+        Cause::ModuleDependsOn { .. } | Cause::LikeModuleDependsOn { .. } => Some(report::Cause::ModuleDependsOn),
+        Cause::ModuleWiring { .. } | Cause::InsideModules(_) => Some(report::Cause::ModuleWiring),
+        Cause::Instances(_) | Cause::MutualReference => Some(report::Cause::MutualReference),
+    };
+    Claim { cause, headline, explanation: [explanation].into_iter().chain((lines > 1).then_some(loops)).collect() }
 }
 
-pub fn fix(fix: Fix<untyped::Fix, ()>, _: &Subject) -> report::Fix {
-    fix.remedy.into()
+pub fn fix(fix: Fix, _: &Subject) -> report::Fix {
+    changes::fix(fix)
+}
+
+/// The headline, and what happened.
+fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
+    match cause {
+        Cause::ForeignNames => {
+            (text!("steps wait for each other"), text!("The names are not Terraform's, so they tell no cause."))
+        }
+        Cause::OneName => (text!("too little of the error is left"), text!("One name alone tells no cause.")),
+        Cause::ProviderDependency { provider: it, users } => (
+            text!("{provider} is configured from something that needs it", provider = provider(it)),
+            text!(
+                "A provider must be configured before it serves anything. The configuration of {provider} leads back \
+                 to {served}, so neither can go first.",
+                provider = provider(it),
+                served = if users.is_empty() { text!("the resources that it serves") } else { listed(users) },
+            ),
+        ),
+        Cause::Orphans(orphans) => (
+            text!("dependencies left in state close a loop"),
+            text!(
+                "The configuration no longer has {names}, so Terraform goes by the dependencies that state recorded.",
+                names = listed(orphans)
+            ),
+        ),
+        Cause::ModuleDependsOn { waiter, awaited } => (
+            text!("the depends_on of {waiter} closes a loop", waiter = address(waiter)),
+            text!(
+                "{why} {waiter} is told to wait for {awaited}, which in turn needs something from it.",
+                why = HOLDS_BACK,
+                waiter = address(waiter),
+                awaited = address(awaited),
+            ),
+        ),
+        Cause::LikeModuleDependsOn { waiter, lookalike } => (
+            text!("a depends_on of {waiter} closes a loop", waiter),
+            text!(
+                "{why} Here {waiter} waits in that way for something that in turn needs it. {other} would look the same.",
+                why = HOLDS_BACK,
+                waiter,
+                other = match lookalike {
+                    Lookalike::Repetition => "A count or for_each",
+                    Lookalike::Splat => "A splat or a computed key on the module",
+                },
+            ),
+        ),
+        Cause::ModuleWiring { modules, whole } => (
+            match &modules[..] {
+                [module] => text!("an input of {module} depends on that module's own result", module = address(module)),
+                _ => text!("{modules} feed each other", modules = listed(modules.iter().map(address))),
+            },
+            match whole {
+                Some(module) => text!(
+                    "Something waits for all of {module}, as a splat, a computed index or a for expression over a \
+                     module does, though it may need only one output. That takes in the module's inputs, which lead \
+                     back to it.",
+                    module
+                ),
+                None => text!(
+                    "Modules may exchange values in both directions, as long as no value depends on itself. Here one \
+                     does: an output is passed on until it reaches an input that it is made from."
+                ),
+            },
+        ),
+        Cause::InsideModules(modules) => (
+            text!("the loop passes through the inputs and outputs of {all}", all = listed(modules.iter().map(address))),
+            text!(
+                "A long loop inside a module is most often closed from outside: an output is passed on until it \
+                 reaches an input that it is made from."
+            ),
+        ),
+        Cause::Instances(block) => (
+            text!("the instances of {block} refer to each other", block = address(block)),
+            text!(
+                "A reference to a block waits for all its instances, so inside that block it makes each wait for the \
+                 others."
+            ),
+        ),
+        Cause::MutualReference => (
+            match &component.nodes[..] {
+                _ if has_holes(component) => "objects refer to each other in a loop".text(),
+                [a, b] => text!("{a} and {b} refer to each other", a = a.address.text(), b = b.address.text()),
+                nodes => text!("{count} objects refer to each other in a loop", count = nodes.len()),
+            },
+            text!(
+                "Each needs another before it can be worked out, so none can go first. Terraform counts every \
+                 reference, even one in a branch that is not taken."
+            ),
+        ),
+    }
 }

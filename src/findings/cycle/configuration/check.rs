@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::Case;
-use crate::edit::patch::{self, Edit};
 use crate::graph::Component;
 use crate::model::config::Config;
 use crate::read;
 use crate::rebuild::ConfigGraph;
+use crate::source::FileEdit;
 use crate::terraform::address::{Node, Phase};
 
 pub struct Checker<'a> {
@@ -25,11 +25,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether the edits end this cycle and make no new one. `None` if there is no time left to tell.
-    pub fn passes(&self, edits: &[Edit]) -> Option<bool> {
-        if self.case.deadline.has_passed() {
+    pub fn passes(&self, edits: &[FileEdit]) -> Option<bool> {
+        if self.case.context.deadline.has_passed() {
             return None;
         }
-        let edited = patch::by_file(edits).and_then(|files| read::config::with_edits(self.config, &files).ok());
+        let edited = read::config::with_edits(self.config, edits).ok();
         let Some(left) = edited.map(|edited| self.components(&edited)) else { return Some(false) };
         let ours: FxHashSet<_> = blocks(self.case.component).collect();
         let is_another_old_one = |component: &Component| {
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
     }
 
     fn components(&self, config: &Config) -> Vec<Component> {
-        ConfigGraph::new(config, self.case.release).components()
+        ConfigGraph::new(config, self.case.context.release()).components()
     }
 }
 

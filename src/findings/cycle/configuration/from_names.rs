@@ -5,14 +5,13 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::change::{self, Change, listing};
+use super::change::{self, Proposal};
 use super::choose::{self, Causes};
-use super::{Advice, Case, cost, wording};
+use super::{Advice, Assumption, Case, Change, Fix, cost};
 use crate::evidence::Reason;
 use crate::graph::Wait;
 use crate::providers::arguments::{self, Separable};
 use crate::terraform::address::{Address, Node, Object, Phase, join};
-use crate::untyped::Fix;
 
 /// What is likely to make a wait.
 #[derive(Clone, Copy)]
@@ -53,7 +52,7 @@ pub fn advise(case: &Case) -> Advice {
         });
         causes.waits.push((index, cause));
     }
-    let mut ranked = choose::ranked(case.component, &causes, case.deadline);
+    let mut ranked = choose::ranked(case.component, &causes, case.context.deadline);
     let total = |chosen: &Vec<u32>| chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum::<u64>();
     let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL);
     ranked.retain(|chosen| total(chosen) < far_fetched);
@@ -76,7 +75,7 @@ fn suspect(case: &Case, wait: &Wait, blocks: &[String]) -> Option<Suspect> {
     if !wait.reason.is_removable() || !wait.references.is_empty() || from.phase.destroys() || to.phase.destroys() {
         return None;
     }
-    if case.keep.covers_address(&blocks[wait.from as usize]) || downloaded_module(case, waiter).is_some() {
+    if case.context.keep.covers_address(&blocks[wait.from as usize]) || downloaded_module(case, waiter).is_some() {
         return None;
     }
     Some(match &waiter.object {
@@ -107,7 +106,7 @@ fn names_whole_module(case: &Case, wait: &Wait, awaited: &Address) -> bool {
 
 /// The call of the user's own in whose downloaded module the address's references are written.
 fn downloaded_module(case: &Case, address: &Address) -> Option<String> {
-    let config = case.config?;
+    let config = case.context.config?;
     let written_in_caller = matches!(address.object, Object::Variable(_) | Object::Module);
     let steps = &address.module[..address.module.len().saturating_sub(usize::from(written_in_caller))];
     let mut paths =
@@ -143,46 +142,44 @@ fn cost_of(suspect: Suspect, waiter: &Address) -> u32 {
 }
 
 fn fix(case: &Case, leads: &[&Lead]) -> Fix {
-    let mut fix = change::tell(&leads.iter().map(|lead| describe(case, lead)).collect::<Vec<_>>());
-    if fix.assumption.is_none() && case.has_guesses() {
-        fix.assumption = Some("What refers to what is a guess from the names and their order.".into());
+    let mut fix = change::advice(leads.iter().map(|lead| propose(case, lead)).collect());
+    if fix.assumptions.is_empty() && case.has_guesses() {
+        fix.assumptions.push(Assumption::GuessedFromNames);
     }
     fix
 }
 
-fn describe(case: &Case, lead: &Lead) -> Change<'static> {
+fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
     let address = |node: u32| &case.component.nodes[node as usize].address;
     let waits = || lead.waits.iter().map(|&wait| &case.component.waits[wait as usize]);
     let first = &case.component.waits[lead.waits[0] as usize];
-    let (waiter, module) = (wording::subject(address(first.from)), address(first.to).module_path());
-    let targets = listing(waits().map(|wait| as_written(address(wait.to))));
+    let (waiter, module) = (address(first.from).clone(), address(first.to).module_path());
+    let targets: Vec<_> = waits().map(|wait| as_written(address(wait.to))).collect();
     match lead.suspect {
-        Suspect::OwnBlock => wording::own_block(&waiter),
-        Suspect::Recorded => Change::new(format!("put {waiter} back with no reference to {targets}, and apply"))
-            .note("That updates its dependencies in state. Then remove it again."),
+        Suspect::OwnBlock => Change::NotOwnInstances { block: waiter.block() }.into(),
+        Suspect::Recorded => Change::RestoreBlock { block: waiter, targets }.into(),
         Suspect::CallSetting => {
-            let targets = listing(waits().map(|wait| call_or_block(address(wait.to))));
-            Change::new(format!("remove {targets} from the depends_on of {waiter}"))
-                .assuming(format!("It is depends_on, and not count or for_each, that makes {waiter} wait."))
-                .note(format!("Pass {waiter} the values that it needs instead: then only what uses them waits."))
+            let targets = waits().map(|wait| call_or_block(address(wait.to))).collect();
+            Change::DropCallDependsOn { call: waiter.clone(), targets }
+                .assuming(Assumption::CallHasDependsOn { call: waiter })
         }
-        Suspect::WholeModule if address(first.from).is_resource() => {
-            Change::new(format!("take {module} out of the depends_on of {waiter}, and refer to one output instead"))
-                .assuming(format!("It is depends_on, and not a splat or a computed key, that names {module}."))
-                .note(wording::whole_module(&module))
+        Suspect::WholeModule => {
+            let assumption = match waiter.is_resource() {
+                true => Assumption::DependsOnNames { module: module.clone() },
+                false => Assumption::NamedAsAWhole { module: module.clone() },
+            };
+            Change::NameOneOutput { waiter, module }.assuming(assumption)
         }
-        Suspect::WholeModule => Change::new(format!("make {waiter} refer to one output of {module}, not to all of it"))
-            .assuming(format!("{module} is named as a whole: in a depends_on, with a splat or with a computed key."))
-            .note(wording::whole_module(&module)),
-        Suspect::Provider => wording::configure_provider(address(first.from), &targets),
-        Suspect::Part(part) => {
-            wording::separate(part, &waiter).assuming(format!("{waiter} refers to {targets} in its {}.", part.noun))
+        Suspect::Provider => {
+            Change::ConfigureProvider { provider: waiter, without: targets, whole_module: None }.into()
         }
-        Suspect::Unit => Change::new(format!("remove the dependency of {waiter} on {targets}"))
-            .note("If each needs an output of the other, move what they share into a third unit."),
-        Suspect::CallArgument | Suspect::Reference => {
-            Change::new(format!("remove the reference to {targets} from {waiter}")).note(wording::OTHER_SOURCE)
-        }
+        Suspect::Part(part) => Change::Separate { holder: waiter.block(), part }.assuming(Assumption::InPart {
+            holder: waiter.block(),
+            targets,
+            part,
+        }),
+        Suspect::Unit => Change::DropUnitDependency { unit: waiter, targets }.into(),
+        Suspect::CallArgument | Suspect::Reference => Change::RemoveGuessed { waiter, targets }.into(),
     }
 }
 
@@ -203,13 +200,15 @@ fn call_or_block(awaited: &Address) -> String {
 fn usual_suspect(case: &Case) -> Option<Fix> {
     let addresses = || {
         let all = case.component.nodes.iter().filter(|node| !node.phase.destroys()).map(|node| &node.address);
-        all.filter(|address| !case.keep.covers_address(&address.block()) && downloaded_module(case, address).is_none())
+        all.filter(|address| {
+            !case.context.keep.covers_address(&address.block()) && downloaded_module(case, address).is_none()
+        })
     };
     let provider = addresses().find(|address| address.is_provider());
     let change = provider
-        .map(|provider| wording::configure_provider(provider, "anything that needs it"))
-        .or_else(|| addresses().find_map(|address| Some(wording::separate(first_part(address)?, &address.block()))))?;
-    Some(change::tell(&[change.assuming("The loops that the error does not show pass through it.".into())]))
+        .map(|it| Change::ConfigureProvider { provider: it.clone(), without: Vec::new(), whole_module: None })
+        .or_else(|| addresses().find_map(|it| Some(Change::Separate { part: first_part(it)?, holder: it.block() })))?;
+    Some(change::advice(vec![change.assuming(Assumption::OnHiddenLoops)]))
 }
 
 fn first_part(address: &Address) -> Option<&'static Separable> {
@@ -223,6 +222,6 @@ fn other_version(case: &Case) -> Option<Fix> {
     if choose::ends_every_loop(case.component, |wait| wait.reason.is_removable() && !is_inside(wait)) {
         return None;
     }
-    let modules = Some(listing(modules)).filter(|modules| !modules.is_empty())?;
-    Some(change::tell(&[wording::other_version(&modules)]))
+    let modules = Some(modules.collect_vec()).filter(|modules| !modules.is_empty())?;
+    Some(change::advice(vec![Change::OtherVersion { modules }.assuming(Assumption::OtherVersionDiffers)]))
 }

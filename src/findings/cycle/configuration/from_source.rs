@@ -7,13 +7,13 @@ use super::change;
 use super::check::Checker;
 use super::choose::{self, Causes};
 use super::site::Site;
-use super::{Advice, Case, cost, edits};
-use crate::edit::patch;
+use super::{Advice, Assumption, Case, Fix, cost, edits};
+use crate::edit::Edits;
 use crate::evidence::Certainty;
 use crate::graph::Wait;
 use crate::model::config::{Config, ReferenceId};
 use crate::read::config::syntax;
-use crate::untyped::{Checked, Fix};
+use crate::report::Checked;
 
 /// Finding out whether a reference is needed or has a rewrite takes a pass each, so only so many get one.
 const MOST_EXAMINED: usize = 200;
@@ -27,17 +27,17 @@ pub fn advise(case: &Case, config: &Config) -> Option<Advice> {
         let sites = chosen.iter().filter_map(|&cause| lines.get(cause as usize)).flatten().copied();
         sites.sorted_by_key(|site| (&site.file().path, site.reference.span, site.id)).collect::<Vec<_>>()
     };
-    let ranked = choose::ranked(case.component, &causes, case.deadline);
+    let ranked = choose::ranked(case.component, &causes, case.context.deadline);
     let mut choices = ranked.iter().map(|chosen| needed(case, sites_of(chosen))).filter(|sites| !sites.is_empty());
     let (best, checker) = (choices.next()?, Checker::new(case, config));
     let mut fixes = vec![fix(case, &checker, &best)];
     if let Some(wider) = with_other_suspects(case, &causes.costs[..lines.len()], &ranked[0]) {
-        let assumption = "The loops go further than was guessed. Try this if the first fix leaves a cycle.".into();
-        fixes.push(Fix { assumption: Some(assumption), ..fix(case, &checker, &sites_of(&wider)) });
+        let assumptions = vec![Assumption::LoopsGoFurther];
+        fixes.push(Fix { assumptions, ..fix(case, &checker, &sites_of(&wider)) });
     }
     // Beside a patch, advice to take a subnet or an endpoint away is noise.
     let is_structural = |sites: &[Site]| sites.iter().any(|site| cost::of_reference(site) >= cost::STRUCTURAL);
-    let shuns_structural = fixes[0].patch.is_some() && !is_structural(&best);
+    let shuns_structural = !fixes[0].edits.is_empty() && !is_structural(&best);
     let others = choices.filter(|sites| !shuns_structural || !is_structural(sites));
     fixes.extend(others.map(|sites| fix(case, &checker, &sites)));
     let removed = ids(&best);
@@ -99,7 +99,8 @@ fn line_key<'a>(site: &Site<'a>) -> (&'a str, u32, u32, Option<usize>) {
 }
 
 fn is_kept(case: &Case, site: &Site) -> bool {
-    !case.keep.is_empty() && (case.keep.covers_address(&site.holder()) || case.keep.covers_line(&site.locate()))
+    !case.context.keep.is_empty()
+        && (case.context.keep.covers_address(&site.holder()) || case.context.keep.covers_line(&site.locate()))
 }
 
 fn cost_of(case: &Case, line: &Line, rewrites_left: &mut usize) -> u32 {
@@ -116,7 +117,8 @@ fn cost_of(case: &Case, line: &Line, rewrites_left: &mut usize) -> u32 {
 }
 
 fn is_newest(case: &Case, site: &Site) -> bool {
-    let mut in_file = case.newest_lines.iter().filter(|(path, _)| *path == site.file().path).peekable();
+    let newest = case.context.options.newest_lines.get(&site.config.input);
+    let mut in_file = newest.into_iter().flatten().filter(|(path, _)| *path == site.file().path).peekable();
     let line = in_file.peek().map(|_| site.locate().line);
     in_file.any(|(_, lines)| line.is_some_and(|line| lines.contains(&line)))
 }
@@ -152,39 +154,38 @@ fn fix(case: &Case, checker: &Checker, sites: &[Site]) -> Fix {
     let is_certain = !case.has_guesses() && ends_the_cycle(case, sites);
     let distinct: Vec<_> = sites.iter().copied().unique_by(Site::place).collect();
     let mut changes = edits::changes(case.component, &distinct);
-    let mut edits = change::all_edits(&changes).filter(|edits| edits.iter().all(|edit| !touches_kept_line(case, edit)));
+    let edits = change::all_edits(&changes).filter(|edits| !touch_kept_line(case, edits));
+    let mut edits = edits.and_then(|edits| edits.by_file());
     let mut passed = edits.as_ref().and_then(|edits| checker.passes(edits));
     if passed == Some(false) {
         (changes, edits, passed) = (edits::by_hand(&distinct), None, None);
     }
-    let mut fix = change::tell(&changes);
+    let mut fix = change::advice(changes);
     fix.locations = distinct.iter().map(Site::locate).collect();
-    fix.patch = edits.as_deref().and_then(patch::unified_diff);
-    if fix.patch.is_some() {
-        fix.snippet = None;
-    }
-    if is_certain && fix.assumption.is_none() && (edits.is_none() || passed == Some(true)) {
+    if is_certain && fix.assumptions.is_empty() && (edits.is_none() || passed == Some(true)) {
         fix.checked = Checked::Graph;
-    } else if !is_certain {
-        let guess = "The guess is right about the waits that the source does not show.".to_owned();
-        fix.assumption = Some(fix.assumption.into_iter().chain([guess]).join(" "));
     }
-    fix.notes.extend(shared_modules(&distinct));
+    fix.edits = edits.unwrap_or_default();
+    fix.assumptions.extend((!is_certain).then_some(Assumption::UnseenWaits));
+    fix.remedy.shared_modules = shared_modules(&distinct);
     fix
 }
 
 /// A patch may reach beyond the references that it is for.
-fn touches_kept_line(case: &Case, edit: &patch::Edit) -> bool {
-    let newlines = edit.file.text[edit.bytes.clone()].trim_end().match_indices('\n');
-    let mut starts = std::iter::once(0).chain(newlines.map(|(at, _)| at + 1)).map(|at| edit.bytes.start + at);
-    !case.keep.is_empty() && starts.any(|at| case.keep.covers_line(&edit.file.locate(at..at, false)))
+fn touch_kept_line(case: &Case, edits: &Edits) -> bool {
+    !case.context.keep.is_empty()
+        && edits.places().any(|(file, bytes)| {
+            let newlines = file.text[bytes.clone()].trim_end().match_indices('\n');
+            let mut starts = std::iter::once(0).chain(newlines.map(|(at, _)| at + 1)).map(|at| bytes.start + at);
+            starts.any(|at| case.context.keep.covers_line(&file.locate(at..at, false)))
+        })
 }
 
-fn shared_modules(sites: &[Site]) -> Vec<String> {
-    let note = |site: &Site| {
+fn shared_modules(sites: &[Site]) -> Vec<(String, usize)> {
+    let calls = |site: &Site| {
         let modules = site.config.calls.iter().filter_map(|call| call.module.as_deref());
         let calls = modules.filter(|module| module.directory == site.module.directory).count();
-        (calls > 1).then(|| format!("The change reaches all {calls} calls of {}.", site.module.directory))
+        (calls > 1).then(|| (site.module.directory.clone(), calls))
     };
-    sites.iter().unique_by(|site| &site.module.directory).filter_map(note).collect()
+    sites.iter().unique_by(|site| &site.module.directory).filter_map(calls).collect()
 }

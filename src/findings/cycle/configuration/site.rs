@@ -1,8 +1,10 @@
 //! One reference, with everything around it.
 
+use super::Position;
+use crate::edit::Declared;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceId, Role};
+use crate::model::syntax::{Body, Expr};
 use crate::providers::arguments::{self, Separable};
-use crate::read::config::syntax::{self, Block, Body, Expr};
 use crate::source::{Location, SourceFile, Span};
 use crate::terraform::address::join;
 
@@ -54,12 +56,10 @@ impl<'a> Site<'a> {
         self.reference.argument.split('.').next().unwrap_or_default()
     }
 
-    /// Where it stands, such as "`vpc_id` of module.eks".
-    pub fn position(&self) -> String {
-        match self.item.kind {
-            ItemKind::Local | ItemKind::Output if self.reference.role == Role::Argument => self.holder(),
-            _ => format!("`{}` of {}", self.outer_argument(), self.holder()),
-        }
+    pub fn position(&self) -> Position {
+        let is_value =
+            matches!(self.item.kind, ItemKind::Local | ItemKind::Output) && self.reference.role == Role::Argument;
+        Position { holder: self.holder(), argument: (!is_value).then(|| self.outer_argument().to_owned()) }
     }
 
     pub fn names_whole_module(&self) -> bool {
@@ -76,13 +76,13 @@ impl<'a> Site<'a> {
         arguments::separable_parts(type_name).find(|part| part.arguments.contains(&self.outer_argument()))
     }
 
-    pub fn block(&self) -> Option<Block> {
-        syntax::block_of(self.module, self.item)
+    pub fn declared(&self) -> Option<Declared<'a>> {
+        Declared::new(self.module, self.item)
     }
 
     /// The reference's own expression.
     pub fn expr(&self) -> Option<Expr> {
-        find_in_body(&self.block()?.body, self.reference.span).cloned()
+        find_in_body(&self.declared()?.block.body, self.reference.span).cloned()
     }
 }
 

@@ -1,8 +1,9 @@
 //! Replaces a reference to a name by the expression that the name was given as.
 
 use super::narrowing::replacement;
-use crate::findings::cycle::configuration::change::Change;
+use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::site::Site;
+use crate::findings::cycle::configuration::{Assumption, Rewrite};
 use crate::graph::Component;
 use crate::model::config::{Config, ItemKind, Role};
 use crate::providers::arguments;
@@ -18,7 +19,7 @@ pub fn is_name(site: &Site) -> bool {
     site.reference.role == Role::Argument && attribute.is_some_and(arguments::is_given_name)
 }
 
-pub fn substitute<'a>(component: &Component, site: &Site<'a>) -> Option<Change<'a>> {
+pub fn substitute<'a>(component: &Component, site: &Site<'a>) -> Option<Proposal<'a>> {
     let expr = site.expr().filter(|expr| is_name(site) && !expr.has_splat())?;
     let (given, assumption) = match trace(site.config, site.id.call, expr) {
         Some(given) => (given, None),
@@ -29,9 +30,8 @@ pub fn substitute<'a>(component: &Component, site: &Site<'a>) -> Option<Change<'
     let is_one_term =
         matches!(given.kind, ExprKind::Text(_) | ExprKind::Template(_) | ExprKind::Traversal(..) | ExprKind::Call(..));
     let can_be_copied = !written.contains('\n') && !syntax::is_json(&site.module.files[given.span.file as usize]);
-    let lost = format!("As long as {} exists the value is the same, but it is no longer waited for.", site.target());
     (is_one_term && can_be_copied && is_known_early(component, site, given))
-        .then(|| Change { assumption, ..replacement(site, written.to_owned()).note(lost) })
+        .then(|| Proposal { assumption, ..replacement(site, written.to_owned(), Rewrite::GivenName) })
 }
 
 /// Follows a value into the block that it comes from, until it is again an expression of the module `home`.
@@ -100,12 +100,12 @@ fn without_guards(expr: &Expr) -> &Expr {
 }
 
 /// A module that is not installed probably gives back the name that it was called with.
-fn guess(site: &Site) -> Option<(Expr, String)> {
+fn guess(site: &Site) -> Option<(Expr, Assumption)> {
     let (output, call) = (site.reference.output.as_deref()?, site.module.item(&site.reference.target)?);
     let installed = site.config.module(site.config.call_at(&site.target())?).is_some();
     let block = syntax::block_of(site.module, call).filter(|_| !installed && matches!(call.kind, ItemKind::Call(_)))?;
     let input = arguments::inputs_repeated_by(output).find_map(|input| block.body.attribute(input))?;
-    Some((input.value.clone(), format!("{} gives back the `{}` that it is called with.", site.written(), input.name)))
+    Some((input.value.clone(), Assumption::OutputRepeats { output: site.written(), input: input.name.clone() }))
 }
 
 /// Whether the expression means the same anywhere in the module, and needs nothing in the cycle.

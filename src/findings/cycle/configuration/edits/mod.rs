@@ -7,9 +7,9 @@ mod security_group;
 
 use itertools::Itertools;
 
-use super::change::{Change, listing};
+use super::Change;
+use super::change::Proposal;
 use super::site::Site;
-use super::wording;
 use crate::graph::Component;
 use crate::model::config::{ItemKind, Role};
 use crate::providers::arguments::SECURITY_GROUP_RULES;
@@ -17,7 +17,7 @@ use crate::read::config::syntax;
 use crate::terraform::address::Address;
 
 /// The changes that remove the waits of all the references.
-pub fn changes<'a>(component: &Component, sites: &[Site<'a>]) -> Vec<Change<'a>> {
+pub fn changes<'a>(component: &Component, sites: &[Site<'a>]) -> Vec<Proposal<'a>> {
     let mechanical = |group: &[Site<'a>]| match group[0].separable_part() {
         _ if group[0].reference.role == Role::DependsOn => Some(vec![depends_on::remove(group)]),
         Some(part) if *part == SECURITY_GROUP_RULES => security_group::separate(&group[0]).map(|one| vec![one]),
@@ -27,7 +27,7 @@ pub fn changes<'a>(component: &Component, sites: &[Site<'a>]) -> Vec<Change<'a>>
 }
 
 /// The same without patches.
-pub fn by_hand<'a>(sites: &[Site<'a>]) -> Vec<Change<'a>> {
+pub fn by_hand<'a>(sites: &[Site<'a>]) -> Vec<Proposal<'a>> {
     groups(sites).iter().map(|group| in_words(group)).collect()
 }
 
@@ -37,7 +37,7 @@ pub fn may_rewrite(site: &Site) -> bool {
 }
 
 /// Another way to write the reference that gives the same value and waits for less.
-pub fn rewrite<'a>(component: &Component, site: &Site<'a>) -> Option<Change<'a>> {
+pub fn rewrite<'a>(component: &Component, site: &Site<'a>) -> Option<Proposal<'a>> {
     if !may_rewrite(site) {
         return None;
     }
@@ -56,22 +56,16 @@ fn groups<'a>(sites: &[Site<'a>]) -> Vec<Vec<Site<'a>>> {
     groups
 }
 
-fn in_words<'a>(group: &[Site<'a>]) -> Change<'a> {
-    let (site, written) = (&group[0], listing(group.iter().map(Site::written)));
-    if let Some(part) = site.separable_part() {
-        return wording::separate(part, &site.holder());
-    }
-    let removal = Change::new(format!("remove {written} from {}", site.position()));
-    let change = match (site.reference.role, &site.item.kind) {
-        (Role::DependsOn, _) => return Change { edits: Vec::new(), ..depends_on::remove(group) },
-        _ if site.names_own_block() => wording::own_block(&site.holder()),
-        (_, ItemKind::Provider { .. }) => wording::configure_provider(&Address::parse(&site.holder()), &written),
-        (Role::Repetition, _) => removal
-            .note("Count the variable or local value that it is made from. Keep the keys, or instances are replaced."),
-        (Role::Condition | Role::Validation, _) => removal.note("A `check` block can test the same without a wait."),
-        (Role::ReplaceTriggeredBy, _) => removal
-            .note("To keep the trigger, name a terraform_data resource that holds the input that both depend on."),
-        _ => removal.note(wording::OTHER_SOURCE),
-    };
-    if site.names_whole_module() { change.note(wording::whole_module(&site.target())) } else { change }
+fn in_words<'a>(group: &[Site<'a>]) -> Proposal<'a> {
+    let (site, written) = (&group[0], group.iter().map(Site::written).collect());
+    let whole_module = site.names_whole_module().then(|| site.target());
+    Proposal::from(match (site.separable_part(), site.reference.role, &site.item.kind) {
+        (Some(part), ..) => Change::Separate { holder: site.holder(), part },
+        (_, Role::DependsOn, _) => depends_on::remove(group).change,
+        _ if site.names_own_block() => Change::NotOwnInstances { block: site.holder() },
+        (.., ItemKind::Provider { .. }) => {
+            Change::ConfigureProvider { provider: Address::parse(&site.holder()), without: written, whole_module }
+        }
+        (_, role, _) => Change::Remove { at: site.position(), written, role, whole_module },
+    })
 }

@@ -1,13 +1,11 @@
 //! Turns all the inline rules of an AWS security group into resources.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
-use crate::edit::remove as text;
-use crate::findings::cycle::configuration::change::Change;
+use crate::edit::{Edits, NewBlock};
+use crate::findings::cycle::configuration::Change;
+use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::site::Site;
-use crate::findings::cycle::configuration::wording;
 use crate::providers::arguments::SECURITY_GROUP_RULES;
 use crate::read::config::syntax::{self, Attribute, Block, ExprKind};
 
@@ -17,8 +15,9 @@ const RANGES: [&str; 3] = ["cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids"]
 type Arguments<'a> = Vec<(&'a str, String)>;
 
 /// `None` for a group that is repeated, overridden or in JSON, or whose rules are computed.
-pub fn separate<'a>(site: &Site<'a>) -> Option<Change<'a>> {
-    let (group, file) = (site.block()?, site.file());
+pub fn separate<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
+    let (holder, file) = (site.declared()?, site.file());
+    let group = &holder.block;
     let is_rule = |name: &str| SECURITY_GROUP_RULES.arguments.contains(&name);
     let is_hard = |attribute: &Attribute| is_rule(&attribute.name) || matches!(&*attribute.name, "count" | "for_each");
     if syntax::is_json(file) || !site.item.overrides.is_empty() || group.body.attributes.iter().any(is_hard) {
@@ -29,23 +28,22 @@ pub fn separate<'a>(site: &Site<'a>) -> Option<Change<'a>> {
     // 0.11 needs the interpolation, and a file that is written for it shows that here.
     let is_interpolated = file.text[..site.reference.span.start as usize].ends_with("${");
     let id = if is_interpolated { format!("\"${{{id}}}\"") } else { id };
-    let (mut added, mut taken) = (String::new(), Vec::new());
+    let (mut edits, mut taken) = (Edits::default(), Vec::new());
     for rule in &rules {
         let mut comments = comments(&file.text, rule);
         for source in sources(site, rule)? {
-            let mut arguments = copied(site, &group, &["provider", "region"]);
+            let mut arguments = copied(site, group, &["provider", "region"]);
             arguments.extend([("type", format!("\"{}\"", rule.kind)), ("security_group_id", id.clone())]);
             arguments.extend(copied(site, rule, &SHARED).into_iter().chain(source));
-            arguments.extend(copied(site, &group, &["depends_on"]));
+            arguments.extend(copied(site, group, &["depends_on"]));
             let name = free_name(site, &format!("{}_{}", group.labels.last()?, rule.kind), &mut taken);
-            write!(added, "\n\n{}{}", std::mem::take(&mut comments), resource(&name, &arguments)).ok()?;
+            let block = NewBlock::new("resource", &[SECURITY_GROUP_RULES.separate_type, &name]);
+            let block = arguments.iter().fold(block, |block, (name, value)| block.set(name, value));
+            edits = edits.and(holder.append(format!("{}{block}", std::mem::take(&mut comments)))?);
         }
+        edits = edits.and(holder.remove(rule.span)?);
     }
-    let end = text::own_lines(&file.text, group.span.end as usize - 1..group.span.end as usize)
-        .map_or(group.span.end as usize, |line| file.text[..line.end].trim_end_matches(['\r', '\n']).len());
-    let mut edits = text::remove_from_body(file, rules.iter().map(|rule| rule.span.range()));
-    edits.push(text::replace(file, end..end, added));
-    Some(Change { edits, ..wording::separate(&SECURITY_GROUP_RULES, &site.holder()) })
+    Some(Change::Separate { holder: site.holder(), part: &SECURITY_GROUP_RULES }.by(Some(edits)))
 }
 
 /// A rule resource takes address ranges, or the group itself, or one other group.
@@ -73,14 +71,7 @@ fn sources(site: &Site, rule: &Block) -> Option<Vec<Arguments<'static>>> {
 
 /// The arguments of those names that the block has, as they are written.
 fn copied(site: &Site, block: &Block, names: &[&'static str]) -> Arguments<'static> {
-    let outdent = SECURITY_GROUP_RULES.arguments.contains(&block.kind.as_str());
-    let copy = |&name: &&'static str| {
-        let written = site.module.text(block.body.value(name)?.span);
-        Some((
-            name,
-            if outdent && !written.contains("<<") { written.replace("\n  ", "\n") } else { written.to_owned() },
-        ))
-    };
+    let copy = |&name: &&'static str| Some((name, site.module.text(block.body.value(name)?.span).to_owned()));
     names.iter().filter_map(copy).collect()
 }
 
@@ -104,10 +95,4 @@ fn free_name(site: &Site, stem: &str, taken: &mut Vec<String>) -> String {
     let name = std::iter::once(stem.to_owned()).chain(numbered).find(is_free).unwrap_or_default();
     taken.push(name.clone());
     name
-}
-
-fn resource(name: &str, arguments: &Arguments) -> String {
-    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    let lines = arguments.iter().map(|(name, value)| format!("  {name:width$} = {value}\n")).join("");
-    format!("resource \"{}\" \"{name}\" {{\n{lines}}}", SECURITY_GROUP_RULES.separate_type)
 }
