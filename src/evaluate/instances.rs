@@ -43,7 +43,9 @@ impl Evaluator<'_> {
             Some(count) => count == list.items.len(),
             None => count.is_unknown() && !list.items.is_empty(),
         };
-        let is_count = self.config.item_at(address).is_some_and(|(_, item)| repetition(item) == Repetition::Count);
+        let is_count = self
+            .declaration(address)
+            .is_some_and(|(module, item)| repetition(self.item(module, item)) == Repetition::Count);
         let lists =
             count.origins().into_iter().filter_map(|it| if let Origin::Length(it) = it { Some(it) } else { None });
         lists.filter(|list| is_count && is_counted(list)).collect()

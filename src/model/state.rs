@@ -1,9 +1,15 @@
 //! What a state file records.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::{Map, Value};
 
 use crate::terraform::address::Address;
 use crate::terraform::release::Release;
+
+const TEXTS: usize = 256;
+const TEXT_BYTES: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct State {
@@ -30,21 +36,41 @@ pub struct StoredObject {
     pub values: Values,
 }
 
-/// An object's string values, which may be secret: they can be searched and never shown.
-/// Kept only for instances of `count`, to tell which list item each was made from.
+/// An object's attributes, which may be secret: they can be compared and never shown.
 #[derive(Clone, Default)]
-pub struct Values(Vec<Box<str>>);
+pub struct Values {
+    /// Few are ever read, so they stay JSON until then.
+    json: Arc<str>,
+    sensitive: Vec<String>,
+    texts: OnceLock<Vec<Box<str>>>,
+}
 
 impl Values {
-    pub fn new(values: Vec<Box<str>>) -> Values {
-        Values(values)
+    /// `sensitive` names the attributes that are so, or have a part that is.
+    pub fn new(json: &str, sensitive: Vec<String>) -> Values {
+        Values { json: json.into(), sensitive, texts: OnceLock::new() }
+    }
+
+    /// Each call parses them again. Values of an unknown shape count as none.
+    pub fn attributes(&self) -> Map<String, Value> {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
+
+    /// The short strings that are not sensitive, which tell the list item that an object was made from.
+    pub fn texts(&self) -> &[Box<str>] {
+        self.texts.get_or_init(|| {
+            let attributes = self.attributes();
+            let open = attributes.iter().filter(|(name, _)| !self.sensitive.contains(name));
+            let texts = open.flat_map(|(_, value)| leaves(value)).filter_map(Value::as_str);
+            texts.filter(|text| (1..=TEXT_BYTES).contains(&text.len())).take(TEXTS).map(Box::from).collect()
+        })
     }
 
     /// Whether a value holds `word`, not as part of a longer word.
     pub fn mention(&self, word: &str) -> bool {
         let is_boundary = |character: Option<char>| !character.is_some_and(char::is_alphanumeric);
         !word.is_empty()
-            && self.0.iter().any(|value| {
+            && self.texts().iter().any(|value| {
                 value.match_indices(word).any(|(at, _)| {
                     is_boundary(value[..at].chars().next_back()) && is_boundary(value[at + word.len()..].chars().next())
                 })
@@ -56,4 +82,18 @@ impl fmt::Debug for Values {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Values(..)")
     }
+}
+
+/// Everything in `value` that is no array or object.
+pub fn leaves(value: &Value) -> impl Iterator<Item = &Value> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Value::Array(items) => pending.extend(items.iter().rev()),
+                Value::Object(fields) => pending.extend(fields.values().rev()),
+                leaf => return Some(leaf),
+            }
+        }
+    })
 }

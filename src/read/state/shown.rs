@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::relative::Relative;
 use super::{InstanceKey, block_address, values};
-use crate::model::state::StoredObject;
+use crate::model::state::{StoredObject, leaves};
 
 #[derive(Deserialize)]
 pub struct Document<'a> {
@@ -74,7 +74,7 @@ impl Resource<'_> {
         let mut address = block_address(module, &self.mode, &self.type_name, &self.name);
         address.key = self.index.map(Into::into);
         StoredObject {
-            values: values::of(&address, self.values, || sensitive(self.sensitive_values)),
+            values: values::of(self.values, sensitive(self.sensitive_values)),
             address,
             deposed: self.deposed_key.filter(|key| !key.is_empty()),
             tainted: self.tainted,
@@ -88,6 +88,6 @@ impl Resource<'_> {
 /// The attributes that are sensitive, or have a part that is.
 fn sensitive(marks: Option<&RawValue>) -> Vec<String> {
     let marks: Map<String, Value> = values::parse(marks);
-    let is_marked = |mark: &Value| values::leaves(mark).any(|leaf| leaf == true);
+    let is_marked = |mark: &Value| leaves(mark).any(|leaf| leaf == true);
     marks.into_iter().filter(|(_, mark)| is_marked(mark)).map(|(name, _)| name).collect()
 }

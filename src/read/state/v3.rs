@@ -55,7 +55,7 @@ pub fn objects(modules: Vec<Module>) -> Vec<StoredObject> {
                     create_before_destroy: None,
                     // Before 0.11 this is empty or an alias, and no node's name.
                     provider: resource.provider.clone().filter(|name| Address::parse(name).is_provider()),
-                    values: values::of(&address, instance.attributes, Vec::new),
+                    values: values::of(instance.attributes, Vec::new()),
                 });
             }
         }

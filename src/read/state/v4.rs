@@ -48,7 +48,7 @@ pub fn objects(resources: Vec<Resource>) -> Vec<StoredObject> {
             let address = block.with_key(instance.index_key.map(Into::into));
             relative.note(objects.len(), instance.depends_on.unwrap_or_default());
             objects.push(StoredObject {
-                values: values::of(&address, instance.attributes, || sensitive(instance.sensitive_attributes)),
+                values: values::of(instance.attributes, sensitive(instance.sensitive_attributes)),
                 address,
                 deposed: instance.deposed.filter(|key| !key.is_empty()),
                 tainted: instance.status.as_deref() == Some("tainted"),

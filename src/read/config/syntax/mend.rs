@@ -1,4 +1,4 @@
-//! Rewrites of valid HCL that hcl-edit rejects. Each keeps every reference, and applies only where parsing failed.
+//! Rewrites of valid HCL that hcl-edit rejects. Each keeps every reference, and all but those of heredocs apply only where parsing failed.
 
 use hcl_edit::parser;
 
@@ -11,6 +11,7 @@ pub const DIGIT_GUARD: char = 'ǃ';
 
 /// Parses the excerpt, mending it for as long as that helps.
 pub fn parse<T>(excerpt: &mut Excerpt, parse: fn(&str) -> Result<T, parser::Error>) -> Result<T, Fault> {
+    heredoc_edits(&excerpt.text).into_iter().rev().for_each(|(range, with)| excerpt.replace(range, with));
     let mut bytes_parsed = 0;
     loop {
         let error = match parse(&excerpt.text) {
@@ -26,6 +27,36 @@ pub fn parse<T>(excerpt: &mut Excerpt, parse: fn(&str) -> Result<T, parser::Erro
             return Err(Fault::Syntax { at: excerpt.offset(at), message: error.message().to_owned() });
         }
     }
+}
+
+/// Only a line with nothing but its marker ends a heredoc. hcl-edit also stops at one that starts with the marker,
+/// and reads past the end of an empty heredoc, and neither need make it fail.
+fn heredoc_edits(text: &str) -> Vec<(std::ops::Range<usize>, &'static str)> {
+    const LONGER: &str = "_ǃ";
+    let (mut edits, mut read) = (Vec::new(), 0);
+    for start in memchr::memmem::find_iter(text.as_bytes(), "<<") {
+        if start < read {
+            continue;
+        }
+        let after = text[start + 2..].trim_start_matches('-');
+        let rest = after.trim_start_matches(|sign: char| sign.is_alphanumeric() || sign == '_' || sign == '-');
+        let marker = &after[..after.len() - rest.len()];
+        let Some(body) = rest.strip_prefix('\n').or(rest.strip_prefix("\r\n")) else { continue };
+        if marker.is_empty() || trailing_comment(&text[..start]).is_some() {
+            continue;
+        }
+        let content = || body.split_inclusive('\n').take_while(|line| line.trim() != marker);
+        let length: usize = content().map(str::len).sum();
+        let Some(after_marker) = body[length..].trim_start().strip_prefix(marker) else { break };
+        read = text.len() - after_marker.len();
+        if length == 0 {
+            edits.push((start..read, "\"\""));
+        } else if content().any(|line| line.trim_start().starts_with(marker)) {
+            // Before the markers, so that every span still ends where it does in the file.
+            edits.extend([text.len() - after.len(), read - marker.len()].map(|at| (at..at, LONGER)));
+        }
+    }
+    edits
 }
 
 fn mend(excerpt: &mut Excerpt, at: usize, message: &str) -> Option<()> {
@@ -88,4 +119,21 @@ fn is_inside_loose_brackets(before: &str) -> bool {
             || before[..at].ends_with(['$', '%'])
             || first.split_whitespace().next() == Some("for")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::config::syntax::{variable_file, variable_values};
+
+    #[test]
+    fn only_a_line_with_the_marker_alone_ends_a_heredoc() {
+        let values =
+            ["<<EOF\nsu -c \"cat << EOF\nEOF\"\nEOF # x\nEOF", "<<EOF\nEOF", "<<-EOF\n  ${a}\n  EOF-1\n  EOF", "1"];
+        let file: String = values.iter().zip(0..).map(|(value, n)| format!("# <<EOF\nv{n} = {value}\n")).collect();
+        for file in [file.clone(), file.replace('\n', "\r\n")] {
+            let read = variable_values(&variable_file("a.tfvars", file.as_bytes())).unwrap();
+            let written: Vec<_> = read.iter().map(|it| file[it.value.span.range()].replace('\r', "")).collect();
+            assert_eq!(written, values);
+        }
+    }
 }
