@@ -70,6 +70,8 @@ pub enum Reason {
     DestroyFirst,
     /// A destroy waits for a change, and which depends on which is not known.
     ChangeFirst,
+    /// The data source of a `check` block is read after every change.
+    ChecksLast,
     /// A Terragrunt unit depends on another.
     UnitDependency,
     /// Only the wait itself is known.
@@ -100,6 +102,7 @@ impl Reason {
             Reason::KeptForDependency => "create_before_destroy keeps it until what it used has changed",
             Reason::DestroyFirst => "one depends on the other, so the destroy goes first",
             Reason::ChangeFirst => "one depends on the other, and create_before_destroy puts the destroy last",
+            Reason::ChecksLast => "a check reads its data source only after every change",
             Reason::UnitDependency => "it names that unit as a dependency",
             Reason::Unknown => "it depends on it",
         }
@@ -144,7 +147,12 @@ impl Reason {
     pub fn is_removable(self) -> bool {
         !matches!(
             self,
-            Reason::ModuleStart | Reason::ModuleEnd | Reason::Validation | Reason::Provider | Reason::OwnBlock
+            Reason::ModuleStart
+                | Reason::ModuleEnd
+                | Reason::Validation
+                | Reason::Provider
+                | Reason::OwnBlock
+                | Reason::ChecksLast
         )
     }
 }

@@ -27,7 +27,9 @@ pub fn unseen() -> Config {
 }
 
 pub fn load(inputs: &Inputs, options: &Options, told: Told, gaps: &mut Vec<Gap>) -> Result<Vec<Root>, Error> {
-    let load = |name: &str, folder: &dyn Folder| read::config::load(name, folder, told.named());
+    let folders = inputs.roots.iter().map(|(_, folder)| folder.as_ref());
+    let modules = read::config::Modules::new(folders, crate::evaluate::constant_text);
+    let load = |name: &str, folder: &dyn Folder| modules.load(name, folder, told.named());
     let given: Vec<_> = inputs.roots.iter().unique_by(|(name, _)| name).collect();
     let loaded: Vec<Result<Config, Error>> = match given[..] {
         [] | [_] => given.iter().map(|(name, folder)| load(name, folder.as_ref())).collect(),

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::source::{Location, SourceFile, Span};
-use crate::terraform::address::{Address, Key, Mode};
+use crate::terraform::address::{self, Address, Key, Mode};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
+use crate::terraform::requirement::Requirement;
 
 /// A root module and everything that it calls.
 #[derive(Clone, Debug)]
@@ -44,10 +47,26 @@ pub struct Module {
     pub by_name: FxHashMap<String, u32>,
     /// From `required_providers`: local name to `source` as written.
     pub provider_sources: FxHashMap<String, String>,
-    /// `moved` blocks, with addresses relative to this module.
-    pub moves: Vec<(Address, Address)>,
-    /// `removed` blocks that forget without destroying.
-    pub forgotten: Vec<Address>,
+    pub moves: Vec<Move>,
+    pub removals: Vec<Removal>,
+    /// Its `required_version`. A root module's also has what the lock file and the version files say.
+    pub requirement: Requirement,
+}
+
+/// A `moved` block. The addresses are relative to its module.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub from: Address,
+    pub to: Address,
+    pub span: Span,
+}
+
+/// A `removed` block.
+#[derive(Clone, Debug)]
+pub struct Removal {
+    /// Relative to its module.
+    pub from: Address,
+    pub destroy: Option<bool>,
 }
 
 /// A block, or one local value.
@@ -91,6 +110,10 @@ pub struct Resource {
     pub provider: String,
     pub repetition: Repetition,
     pub create_before_destroy: Option<bool>,
+    /// It says `destroy = false`, so its objects are forgotten.
+    pub forgets: bool,
+    /// It is the data source of a `check` block.
+    pub in_check: bool,
     /// The `override.tf` block that has the last word on `create_before_destroy`.
     pub lifecycle_override: Option<Span>,
 }
@@ -145,7 +168,9 @@ pub enum Role {
     /// A variable's `validation` block.
     Validation,
     DestroyProvisioner,
-    /// An `action_trigger` block.
+    /// An `action_trigger` block with an event that comes before a change.
+    BeforeChange,
+    /// Any other `action_trigger` block.
     ActionTrigger,
 }
 
@@ -178,6 +203,30 @@ impl Config {
     /// The index of the call with that path.
     pub fn call_at(&self, path: &str) -> Option<u32> {
         self.calls.iter().position(|call| call.path == path).map(|index| index as u32)
+    }
+
+    /// What the root module and all that it calls ask of the release.
+    pub fn requirement(&self) -> Requirement {
+        let mut all = Requirement::default();
+        let modules = self.calls.iter().filter_map(|call| call.module.as_deref());
+        modules.map(|module| &module.requirement).dedup().for_each(|requirement| all.narrow(requirement));
+        all
+    }
+
+    /// Whether the release leaves an object alive when it drops it from state.
+    pub fn forgets(&self, address: &Address, release: Release) -> bool {
+        let (block, destroys_by_default) = (address.block(), !release.has(Switch::RemovedForgetsByDefault));
+        let covers = |call: &Call, removal: &Removal| {
+            let rest = block.strip_prefix(&address::join(&call.path, &removal.from.block()));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        match self.item_at(address) {
+            Some((_, item)) => matches!(&item.kind, ItemKind::Resource(resource) if resource.forgets),
+            None => self.calls.iter().any(|call| {
+                let mut removals = call.module.iter().flat_map(|module| &module.removals);
+                removals.any(|removal| !removal.destroy.unwrap_or(destroys_by_default) && covers(call, removal))
+            }),
+        }
     }
 
     /// The block that declares an address, if its module is installed.

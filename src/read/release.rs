@@ -1,4 +1,4 @@
-//! Tells which release failed.
+//! Works out which release ran, or will run.
 
 use crate::model::clues::{Clues, Order};
 use crate::model::config::Config;
@@ -9,56 +9,115 @@ use crate::terraform::release::{Release, Tool};
 /// Names past this many tell nothing new.
 const MOST_NAMES: usize = 500;
 
+/// What the inputs say of the release.
 #[derive(Clone, Copy)]
-pub struct Told {
+pub struct Detected {
     /// The release whose rules apply: the newest that the inputs allow, unless one names it.
     pub release: Release,
-    pub is_named: bool,
+    source: Source,
+    signs: Signs,
 }
 
-impl Told {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    /// An option, or the log or plan of the run itself.
+    Run,
+    /// The state that it last wrote, or a version that the project pins.
+    Project,
+    Assumed,
+}
+
+/// What the names in errors and graphs show.
+#[derive(Clone, Copy, Default)]
+struct Signs {
+    is_opentofu: bool,
+    has_bare_values: bool,
+    has_expand_suffix: bool,
+    is_rotated: bool,
+    is_reversed: bool,
+}
+
+// TRANSITION
+pub type Told = Detected;
+// TRANSITION
+pub use detect as tell;
+
+impl Detected {
+    /// `None` where the release is only assumed.
     pub fn named(self) -> Option<Release> {
-        self.is_named.then_some(self.release)
+        (self.source != Source::Assumed).then_some(self.release)
+    }
+
+    /// The releases that it may be, the likeliest first.
+    pub fn possible(self, config: &Config) -> Vec<Release> {
+        if self.named().is_some() { vec![self.release] } else { self.signs.among(config.requirement().releases()) }
     }
 }
 
-pub fn tell(clues: &Clues, given: Option<Release>) -> Told {
+impl Signs {
+    fn of(clues: &Clues) -> Signs {
+        let errors = clues.cycles.iter().flat_map(|error| error.names.iter().take(MOST_NAMES));
+        let graphs = clues.graphs.iter().flat_map(|graph| graph.names.iter().take(MOST_NAMES));
+        let nodes: Vec<Node> = errors.chain(graphs).map(|name| Node::parse(name)).collect();
+        let has_order = |order| clues.cycles.iter().any(|error| error.order == order);
+        let is_by_opentofu = |node: &Node| Tool::that_wrote(&node.name) == Tool::OpenTofu;
+        Signs {
+            is_opentofu: clues.tool == Some(Tool::OpenTofu) || nodes.iter().any(is_by_opentofu),
+            has_bare_values: nodes.iter().any(is_spelled_as_before_0_13),
+            has_expand_suffix: nodes.iter().any(|it| it.name.ends_with("(expand)") || it.name.contains("provider[\"")),
+            is_rotated: has_order(Order::Rotated),
+            is_reversed: has_order(Order::Reversed),
+        }
+    }
+
+    fn allow(self, release: Release) -> bool {
+        let is_misspelled =
+            if release.has(Switch::ExpandSuffix) { self.has_bare_values } else { self.has_expand_suffix };
+        !is_misspelled && (release.has(Switch::RotatedCycleList) || !self.is_rotated)
+    }
+
+    fn among(self, mut releases: Vec<Release>) -> Vec<Release> {
+        releases.retain(|&release| self.allow(release) && (release.tool == Tool::OpenTofu || !self.is_opentofu));
+        // A list may have been put on one line by hand, so that only makes the newer form less likely.
+        releases.sort_by_key(|release| self.is_reversed && release.has(Switch::RotatedCycleList));
+        releases
+    }
+}
+
+/// From the inputs other than the configuration.
+pub fn detect(clues: &Clues, given: Option<Release>) -> Detected {
     if let Some(release) = given.or(clues.release).or_else(|| clues.plans.iter().find_map(|plan| plan.release)) {
-        return Told { release, is_named: true };
+        return Detected { release, source: Source::Run, signs: Signs::default() };
     }
-    let errors = clues.cycles.iter().flat_map(|error| error.names.iter().take(MOST_NAMES));
-    let graphs = clues.graphs.iter().flat_map(|graph| graph.names.iter().take(MOST_NAMES));
-    let nodes: Vec<Node> = errors.chain(graphs).map(|name| Node::parse(name)).collect();
-    let is_opentofu =
-        clues.tool == Some(Tool::OpenTofu) || nodes.iter().any(|node| Tool::that_wrote(&node.name) == Tool::OpenTofu);
-    let is_before_0_13 = nodes.iter().any(is_spelled_as_before_0_13);
-    let is_since_0_13 = nodes.iter().any(|node| node.name.ends_with("(expand)") || node.name.contains("provider[\""));
-    let has_order = |order| clues.cycles.iter().any(|error| error.order == order);
-
+    let signs = Signs::of(clues);
     // State names the release that wrote it, which is the one that failed unless the names say otherwise.
-    let agrees = |release: &Release| {
-        let contradicted = if release.has(Switch::ExpandSuffix) { is_before_0_13 } else { is_since_0_13 };
-        !contradicted && (release.has(Switch::RotatedCycleList) || !has_order(Order::Rotated))
+    let stored = clues.states.iter().find_map(|state| state.release).filter(|&release| signs.allow(release));
+    let stored = if signs.is_opentofu { stored.and_then(Release::as_opentofu) } else { stored };
+    let assumed = match signs {
+        Signs { is_opentofu: true, .. } => Release::NEWEST_OPENTOFU,
+        Signs { has_bare_values: true, has_expand_suffix: false, .. } => Release::terraform(0, 12, 31),
+        Signs { is_reversed: true, .. } => Release::NEWEST_TESTED,
+        _ => Release::NEWEST,
     };
-    let stored = clues.states.iter().find_map(|state| state.release).filter(agrees);
-    let release = match stored {
-        Some(release) if is_opentofu && release.as_opentofu().is_some() => Release { tool: Tool::OpenTofu, ..release },
-        _ if is_opentofu => return Told { release: Release::NEWEST_OPENTOFU, is_named: false },
-        Some(release) => release,
-        None if is_before_0_13 && !is_since_0_13 => Release::terraform(0, 12, 31),
-        None if has_order(Order::Reversed) => Release::NEWEST_TESTED,
-        None => Release::NEWEST,
-    };
-    Told { release, is_named: stored.is_some() }
+    let source = if stored.is_some() { Source::Project } else { Source::Assumed };
+    Detected { release: stored.unwrap_or(assumed), source, signs }
 }
 
-/// `.tofu` files tell the program where nothing else does.
-pub fn with_configuration(told: Told, config: Option<&Config>) -> Told {
-    let mut files = config.and_then(|config| config.module(0)).into_iter().flat_map(|module| &module.files);
-    if !told.is_named && files.any(|file| file.path.ends_with(".tofu") || file.path.ends_with(".tofu.json")) {
-        return Told { release: Release::NEWEST_OPENTOFU, ..told };
-    }
-    told
+/// Follows what the project asks for, as far as the other inputs allow.
+pub fn with_configuration(detected: Detected, config: Option<&Config>) -> Detected {
+    let Some(config) = config.filter(|_| detected.source != Source::Run) else { return detected };
+    let requirement = config.requirement();
+    // A state whose providers are all built in does not show which program wrote it.
+    let by_opentofu = detected.named().and_then(Release::as_opentofu);
+    let (release, source) =
+        match [Some(detected.release), by_opentofu].into_iter().flatten().find(|&it| requirement.allows(it)) {
+            Some(release) => (release, detected.source),
+            None => match detected.signs.among(requirement.releases()).first() {
+                Some(&release) => (release, Source::Assumed),
+                None => return detected,
+            },
+        };
+    Detected { release, source: if requirement.pinned().is_some() { Source::Project } else { source }, ..detected }
 }
 
 fn is_spelled_as_before_0_13(node: &Node) -> bool {

@@ -4,4 +4,10 @@ pub mod apply;
 mod config;
 pub mod evaluate;
 
-pub use config::{ConfigGraph, components_of_instances, self_references};
+#[allow(unused_imports)] // TRANSITION
+pub use config::{
+    ConfigGraph, MoveLoop, PossibleCycle, components_of_instances, loops_of_moves, possible_cycles, self_references,
+};
+
+#[cfg(test)]
+mod tests;

@@ -51,8 +51,8 @@ pub enum Switch {
     FunctionsAwaitProvider,
     /// An import waits for what the keys in its `to` name.
     ImportAwaitsKeys,
-    /// A resource waits for the actions that it triggers. Before, each trigger was a step between them.
-    ResourceAwaitsActions,
+    /// Each trigger of an action is a step of the apply. Later a resource waits for the action itself.
+    TriggerSteps,
 
     // The waits between creates and destroys.
     /// State lists all that an object depends on, by any path and by absolute address, and that orders changes too.
@@ -75,6 +75,8 @@ pub enum Switch {
     RepeatedInstanceAwaitsBlock,
     /// An instance that is not in state yet is ordered against destroys, by what its block depends on.
     NewObjectsHaveDependencies,
+    /// Forgetting an object is ordered as destroying it is.
+    ForgetIsOrdered,
     /// A destroy's wait across providers is left out if it closes a loop.
     SkipsLoopsAcrossProviders,
     /// It is also left out once the graph has any loop at all.
@@ -168,10 +170,10 @@ const TERRAFORM: &[Row] = &[
     ((1, 8, 0), &[PlanSaysApplyable], &[]),
     ((1, 8, 1), &[WholeModuleAwaitsStart], &[]),
     ((1, 9, 0), &[ValidationSteps, UpdatesCbdWithoutRefresh], &[]),
-    ((1, 10, 0), &[EphemeralResources], &[PrunesApplyGraph]),
+    ((1, 10, 0), &[EphemeralResources, ForgetIsOrdered], &[PrunesApplyGraph]),
     ((1, 11, 0), &[], &[SkipsAfterAnyLoop]),
-    ((1, 14, 0), &[Actions], &[]),
-    ((1, 16, 0), &[RotatedCycleList, ResourceAwaitsActions, CbdSpreadsInApplyGraph], &[]),
+    ((1, 14, 0), &[Actions, TriggerSteps], &[]),
+    ((1, 16, 0), &[RotatedCycleList, CbdSpreadsInApplyGraph], &[TriggerSteps]),
 ];
 
 /// OpenTofu starts from this release of Terraform.
@@ -237,6 +239,11 @@ const fn table(tool: Tool) -> &'static Table {
         Tool::Terraform => OF_TERRAFORM,
         Tool::OpenTofu => OF_OPENTOFU,
     }
+}
+
+/// The releases that have a row, oldest first.
+pub(super) fn first_releases(tool: Tool) -> impl Iterator<Item = Release> {
+    table(tool).iter().map(move |&(version, _)| Release { tool, version })
 }
 
 impl Behaviour {

@@ -2,8 +2,10 @@
 
 pub mod address;
 pub mod behaviour;
+pub mod constraint;
 pub mod create_before_destroy;
 pub mod ordering;
 pub mod refresh;
 pub mod release;
+pub mod requirement;
 pub mod structure;

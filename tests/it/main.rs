@@ -13,6 +13,7 @@ mod limits;
 mod machine_formats;
 mod neighbours;
 mod rebuild;
+mod releases;
 mod run;
 mod samples;
 mod support;

@@ -4,22 +4,25 @@ use std::io;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::module::Dialect;
 use super::overrides::is_override_file;
 use crate::error::Error;
 use crate::folder::{Folder, join_paths};
 use crate::limits;
 use crate::source::SourceFile;
-use crate::terraform::behaviour::Switch;
-use crate::terraform::release::Release;
 
 /// Whether Terraform or OpenTofu would load a file of that name.
 pub fn is_configuration_file(name: &str) -> bool {
     !name.starts_with('.') && [".tf", ".tf.json", ".tofu", ".tofu.json"].iter().any(|ending| name.ends_with(ending))
 }
 
+pub fn is_tofu_file(name: &str) -> bool {
+    is_configuration_file(name) && name.trim_end_matches(".json").ends_with(".tofu")
+}
+
 /// The configuration files among the sorted `names`, in the order in which they are loaded.
-pub fn configuration(names: &[String], release: Option<Release>) -> Vec<&String> {
-    let reads_tofu = release.is_none_or(|release| release.has(Switch::TofuFiles));
+pub fn configuration(names: &[String], dialect: Dialect) -> Vec<&String> {
+    let reads_tofu = dialect.reads_tofu_files;
     let is_loaded = |name: &&String| {
         let (bare, json) = name.strip_suffix(".json").map_or((name.as_str(), ""), |bare| (bare, ".json"));
         let is_hidden = |stem| reads_tofu && names.binary_search(&format!("{stem}.tofu{json}")).is_ok();

@@ -2,10 +2,11 @@
 
 use super::references;
 use super::syntax::{Attribute, Block, Body, Expr};
-use crate::model::config::{Item, ItemKind, ModuleCall, Reference, Repetition, Resource, Role};
+use crate::model::config::{Item, ItemKind, ModuleCall, Move, Reference, Removal, Repetition, Resource, Role};
 use crate::providers::relations;
 use crate::source::SourceFile;
 use crate::terraform::address::{Address, Mode};
+use crate::terraform::constraint::Constraint;
 
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
@@ -14,8 +15,9 @@ const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "pro
 pub struct Declarations {
     pub items: Vec<Item>,
     pub provider_sources: Vec<(String, String)>,
-    pub moves: Vec<(Address, Address)>,
-    pub forgotten: Vec<Address>,
+    pub moves: Vec<Move>,
+    pub removals: Vec<Removal>,
+    pub required_version: Vec<Constraint>,
 }
 
 pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
@@ -23,9 +25,19 @@ pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
     for block in &body.blocks {
         let address = |argument| Some(Address::parse(&block.body.value(argument)?.as_address()?));
         match block.kind.as_str() {
-            "terraform" => found.provider_sources.extend(provider_sources(block)),
-            "moved" => found.moves.extend(address("from").zip(address("to"))),
-            "removed" if lifecycle_flag(block, "destroy") == Some(false) => found.forgotten.extend(address("from")),
+            "terraform" => {
+                found.provider_sources.extend(provider_sources(block));
+                let required = block.body.value("required_version").and_then(Expr::as_text);
+                found.required_version.extend(required.into_iter().flat_map(Constraint::list));
+            }
+            "moved" => found.moves.extend(address("from").zip(address("to")).map(|(from, to)| Move {
+                from,
+                to,
+                span: block.span,
+            })),
+            "removed" => found
+                .removals
+                .extend(address("from").map(|from| Removal { from, destroy: lifecycle_setting(block, "destroy") })),
             _ => add_items(files, block, &mut found.items),
         }
     }
@@ -38,11 +50,15 @@ pub fn add_items(files: &[SourceFile], block: &Block, items: &mut Vec<Item>) {
         return items.extend(block.body.attributes.iter().map(|attribute| local(files, attribute)));
     }
     let Some(mut declared) = item(files, block) else { return };
-    for data in block.body.blocks_of("data").filter(|_| block.kind == "check").filter_map(|data| item(files, data)) {
+    for mut data in block.body.blocks_of("data").filter(|_| block.kind == "check").filter_map(|data| item(files, data))
+    {
         if !declared.references.iter().any(|reference| reference.target == data.name) {
             let (target, argument) = (data.name.clone(), "data".to_owned());
             let (role, span) = (Role::Condition, data.span);
             declared.references.push(Reference { target, key: None, output: None, role, argument, span });
+        }
+        if let ItemKind::Resource(resource) = &mut data.kind {
+            resource.in_check = true;
         }
         items.push(data);
     }
@@ -89,13 +105,15 @@ fn resource(block: &Block, mode: Mode, type_name: &str, name: &str) -> (String, 
         mode,
         provider: block.body.value("provider").and_then(provider_name).unwrap_or_else(implied),
         repetition: repetition(&block.body),
-        create_before_destroy: lifecycle_flag(block, "create_before_destroy"),
+        create_before_destroy: lifecycle_setting(block, "create_before_destroy"),
+        forgets: lifecycle_setting(block, "destroy") == Some(false),
+        in_check: false,
         lifecycle_override: None,
     };
     ([mode.prefix(), type_name, ".", name].concat(), ItemKind::Resource(resource))
 }
 
-fn lifecycle_flag(block: &Block, name: &str) -> Option<bool> {
+fn lifecycle_setting(block: &Block, name: &str) -> Option<bool> {
     let in_block = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.value(name));
     // 0.11 also takes `lifecycle = { ... }`.
     in_block.or_else(|| entry(block.body.value("lifecycle")?, name))?.as_bool()

@@ -1,12 +1,15 @@
 //! Where `terraform init` put the modules that it downloaded.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::files;
 use crate::error::Error;
 use crate::folder::{Folder, join_paths};
-use crate::model::config::ModuleCall;
+use crate::terraform::constraint::{self, Constraint};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -43,13 +46,63 @@ impl Manifest {
     }
 
     /// The directory of a call, unless it was installed from another source or in a version that no longer fits.
-    pub fn directory(&self, path: &str, call: &ModuleCall) -> Option<String> {
+    /// An empty `source` is one that is not known.
+    pub fn directory(&self, path: &str, source: &str, constraints: Option<&str>) -> Option<String> {
         let record = self.0.get(path)?;
-        let same_source = call.source.is_empty() || canonical(&call.source) == canonical(&record.source);
-        let fits = |constraints: &str| constraints.split(',').all(|one| satisfies(&record.version, one) != Some(false));
-        (same_source && call.version.as_deref().is_none_or(fits))
-            .then(|| join_paths(&join_paths("", &record.dir), &record.root))
+        let same_source = source.is_empty() || canonical(source) == canonical(&record.source);
+        (same_source && fits(&record.version, constraints)).then(|| record.directory())
     }
+}
+
+impl Record {
+    fn directory(&self) -> String {
+        join_paths(&join_paths("", &self.dir), &self.root)
+    }
+}
+
+/// The modules that any root module has downloaded: by source, each version and the identity of its directory.
+pub struct Installed(FxHashMap<Vec<String>, BTreeMap<String, String>>);
+
+impl Installed {
+    pub fn in_all(roots: &[&dyn Folder]) -> Installed {
+        let mut installed: FxHashMap<_, BTreeMap<_, _>> = FxHashMap::default();
+        for &root in roots {
+            let Ok(Manifest(records)) = Manifest::read(root) else { continue };
+            let downloaded =
+                records.into_values().filter(|record| !record.source.is_empty() && !is_path(&record.source));
+            for record in downloaded.sorted_by(|ours, theirs| ours.key.cmp(&theirs.key)) {
+                let (versions, directory) =
+                    (installed.entry(canonical(&record.source)).or_default(), record.directory());
+                if !versions.contains_key(&record.version)
+                    && !root.identity("").is_empty()
+                    && root.list(&directory).is_ok()
+                {
+                    versions.insert(record.version, root.identity(&directory));
+                }
+            }
+        }
+        Installed(installed)
+    }
+
+    /// The newest copy that a call could have installed, as a path from the root module of that identity.
+    pub fn directory(&self, root: &str, source: &str, constraints: Option<&str>) -> Option<String> {
+        let fitting = self.0.get(&canonical(source))?.iter().filter(|(version, _)| fits(version, constraints));
+        let (_, copy) = fitting.max_by_key(|(version, _)| constraint::numbers(version))?;
+        let [ours, theirs] = [root, copy].map(|path| path.split(['/', '\\']).collect_vec());
+        let shared = ours.iter().zip(&theirs).take_while(|(ours, theirs)| ours == theirs).count();
+        (shared > 0).then(|| "../".repeat(ours.len() - shared) + &theirs[shared..].join("/"))
+    }
+}
+
+/// Whether a source is a directory beside the caller's, which is never downloaded.
+pub fn is_path(source: &str) -> bool {
+    matches!(source.split(['/', '\\']).next(), Some("." | ".."))
+}
+
+/// A module that is not from a registry has no version, and fits.
+fn fits(version: &str, constraints: Option<&str>) -> bool {
+    let Some((version, constraints)) = constraint::numbers(version).zip(constraints) else { return true };
+    Constraint::list(constraints).all(|constraint| constraint.allows(&version))
 }
 
 /// A key is `a.b`, or up to 0.11 `1.a;SOURCE|b;SOURCE`.
@@ -69,25 +122,6 @@ fn canonical(source: &str) -> Vec<String> {
     words.filter(|word| !ADDED.contains(&word.as_str())).collect()
 }
 
-/// `None` where either is not a plain version.
-fn satisfies(version: &str, constraint: &str) -> Option<bool> {
-    let numbers = |text: &str| text.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u64>>>();
-    let (operator, bound) = constraint.split_at(constraint.find(|c: char| c.is_ascii_digit())?);
-    let (version, mut bound) = (numbers(version)?, numbers(bound.trim())?);
-    let same_series = version.starts_with(&bound[..bound.len() - 1]);
-    bound.resize(version.len(), 0);
-    Some(match operator.trim_end_matches('v').trim() {
-        "" | "=" => version == bound,
-        "!=" => version != bound,
-        ">" => version > bound,
-        ">=" => version >= bound,
-        "<" => version < bound,
-        "<=" => version <= bound,
-        "~>" => version >= bound && same_series,
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -102,20 +136,5 @@ mod tests {
             assert_eq!(canonical(written), canonical(recorded));
         }
         assert_ne!(canonical("github.com/acme/vpc?ref=v1"), canonical("git::https://github.com/acme/vpc.git?ref=v2"));
-    }
-
-    #[test]
-    fn version_constraints() {
-        for (constraint, fits) in [
-            ("5.2.1", true),
-            ("v5.2", false),
-            ("~> 5.0", true),
-            ("~> 5.1.0", false),
-            (" >= 6", false),
-            ("< 5.10", true),
-        ] {
-            assert_eq!(satisfies("5.2.1", constraint), Some(fits), "{constraint}");
-        }
-        assert_eq!(satisfies("", "5.2.1"), None);
     }
 }

@@ -5,36 +5,28 @@ mod files;
 mod items;
 mod manifest;
 mod module;
+mod modules;
 mod overrides;
 mod references;
 pub mod syntax;
+mod version_files;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub use files::is_configuration_file;
+pub use modules::Modules;
 
 use crate::error::Error;
-use crate::folder::Folder;
 use crate::model::config::{Config, Module};
-use crate::model::variables::Variable;
 use crate::source::{FileEdit, SourceFile};
 use crate::terraform::release::Release;
 
-/// Loads what `release` would load. With no release, `.tofu` files count if there are any.
-pub fn load(input: &str, folder: &dyn Folder, release: Option<Release>) -> Result<Config, Error> {
-    let names =
-        files::list(folder, "").map_err(|error| Error::Unreadable { input: input.into(), cause: error.to_string() })?;
-    let sources = files::read_all(folder, "", files::configuration(&names, release))?;
-    if sources.is_empty() {
-        return Err(Error::Unrecognised { input: input.into(), cause: "the directory holds no .tf files".into() });
-    }
-    let calls = calls::Walk::run(input, folder, release, module::parse("", false, sources, release)?)?;
-    let variable_files = files::read_all(folder, "", files::variables(&names))?;
-    let setting = |file: SourceFile| Variable::File { bytes: file.text.as_bytes().to_vec(), path: file.path };
-    let variable_files = variable_files.into_iter().map(setting).collect();
-    Ok(Config { input: input.into(), calls, variable_files, release })
+/// Loads one root module by itself, and follows only the sources that are written out.
+#[cfg(test)]
+pub fn load(input: &str, folder: &dyn crate::Folder, release: Option<Release>) -> Result<Config, Error> {
+    Modules::new([], |_, _, _| None).load(input, folder, release)
 }
 
 /// The configuration with new text in some of its files, which must leave the same modules called.
@@ -67,5 +59,8 @@ fn edit_module(module: &Arc<Module>, edited: &[FileEdit], release: Option<Releas
         path: file.path.clone(),
         text: new_text(file).map_or_else(|| file.text.clone(), |edit| edit.edited().into()),
     };
-    module::parse(&module.directory, module.downloaded, module.files.iter().map(edit).collect(), release).map(Arc::new)
+    let (files, may_be_legacy) =
+        (module.files.iter().map(edit).collect(), module::Dialect::of(release, None).may_be_legacy);
+    let parsed = module::parse(&module.directory, module.downloaded, files, may_be_legacy)?;
+    Ok(Arc::new(Module { requirement: module.requirement.clone(), ..parsed }))
 }

@@ -9,35 +9,41 @@ use crate::error::Error;
 use crate::model::config::{Item, ItemKind, Module};
 use crate::source::SourceFile;
 use crate::terraform::behaviour::Switch;
-use crate::terraform::release::Release;
+use crate::terraform::release::{Release, Tool};
 
-/// Whether the files may be written for 0.11.
-pub fn allows_legacy(release: Option<Release>) -> bool {
-    release.is_none_or(|release| !release.has(Switch::Hcl2))
+/// How the files of a directory are read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    pub reads_tofu_files: bool,
+    /// They may be written for 0.11.
+    pub may_be_legacy: bool,
+}
+
+impl Dialect {
+    /// What is not known is read as widely as can be.
+    pub fn of(release: Option<Release>, tool: Option<Tool>) -> Dialect {
+        Dialect {
+            reads_tofu_files: release.map_or(tool != Some(Tool::Terraform), |release| release.has(Switch::TofuFiles)),
+            may_be_legacy: release.is_none_or(|release| !release.has(Switch::Hcl2)),
+        }
+    }
 }
 
 /// `files` are in the order of their names, override files last.
-pub fn parse(
-    directory: &str,
-    downloaded: bool,
-    files: Vec<SourceFile>,
-    release: Option<Release>,
-) -> Result<Module, Error> {
+pub fn parse(directory: &str, downloaded: bool, files: Vec<SourceFile>, may_be_legacy: bool) -> Result<Module, Error> {
     let digest = |(index, file)| {
-        syntax::digest_file(file, index as u32, allows_legacy(release), |body| items::declarations(&files, &body))
+        syntax::digest_file(file, index as u32, may_be_legacy, |body| items::declarations(&files, &body))
     };
     let digests: Vec<_> = files.par_iter().enumerate().map(digest).collect();
     let mut module = Module { directory: directory.to_owned(), downloaded, files, ..Module::default() };
     let mut imports = 0;
-    for pieces in digests {
+    for (file, pieces) in digests.into_iter().enumerate() {
         for declarations in pieces? {
+            if !declarations.required_version.is_empty() && is_override_file(&module.files[file].path) {
+                module.requirement.constraints.clear();
+            }
             add(&mut module, declarations, &mut imports)?;
         }
-    }
-    if release.is_some_and(|release| !release.has(Switch::ImportAwaitsKeys)) {
-        // Only OpenTofu waits for the keys in the address that an import goes to.
-        let imports = module.items.iter_mut().filter(|item| matches!(item.kind, ItemKind::Import { .. }));
-        imports.for_each(|import| import.references.retain(|reference| reference.argument != "to"));
     }
     Ok(module)
 }
@@ -45,7 +51,8 @@ pub fn parse(
 fn add(module: &mut Module, declarations: Declarations, imports: &mut u32) -> Result<(), Error> {
     module.provider_sources.extend(declarations.provider_sources);
     module.moves.extend(declarations.moves);
-    module.forgotten.extend(declarations.forgotten);
+    module.removals.extend(declarations.removals);
+    module.requirement.constraints.extend(declarations.required_version);
     module.items.reserve(declarations.items.len());
     module.by_name.reserve(declarations.items.len());
     for mut item in declarations.items {
@@ -81,6 +88,7 @@ fn apply_override(module: &mut Module, index: usize, over: &Item) {
     if let (ItemKind::Resource(now), ItemKind::Resource(before), ItemKind::Resource(change)) =
         (&mut kind, &base.kind, &over.kind)
     {
+        now.in_check = before.in_check;
         now.lifecycle_override = change.create_before_destroy.map(|_| over.span).or(before.lifecycle_override);
     }
     module.items[index].kind = kind;

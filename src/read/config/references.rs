@@ -92,6 +92,7 @@ impl<'a> Finder<'a> {
             // It holds arguments whose names would else mean something to Terraform.
             (_, "_") => return self.body("", &block.body, role),
             ("resource" | "data" | "ephemeral" | "module", "lifecycle") => ("lifecycle", role),
+            ("lifecycle", "action_trigger") if is_before_change(block) => ("action_trigger", Role::BeforeChange),
             ("lifecycle", "action_trigger") => ("action_trigger", Role::ActionTrigger),
             ("lifecycle" | "output", "precondition" | "postcondition") | ("check", "assert") => ("", Role::Condition),
             ("variable", "validation") => ("", Role::Validation),
@@ -179,6 +180,11 @@ impl<'a> Finder<'a> {
         let span = Span { end: call.start + written.len() as u32, ..call };
         self.found.push(Reference { target, key: None, output: None, role, argument: self.path.clone(), span });
     }
+}
+
+fn is_before_change(trigger: &Block) -> bool {
+    let events = trigger.body.value("events").and_then(Expr::as_list).unwrap_or_default();
+    events.iter().filter_map(Expr::as_address).any(|event| matches!(event.as_str(), "before_create" | "before_update"))
 }
 
 /// The item that a traversal names, and the steps after that name.

@@ -2,37 +2,59 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Fate};
-use super::graph::{Action, ApplyGraph, TooLarge};
+use super::graph::{Action, ApplyGraph, Place, TooLarge};
 use crate::graph::Component;
-use crate::terraform::address::{Key, ModuleStep, Phase};
+use crate::limits;
+use crate::terraform::address::{Key, Phase};
 use crate::terraform::ordering::Step;
 
-/// Instances that the rules treat alike, so that one can stand for all.
-type Class<'a> = (u32, &'a [ModuleStep], Option<&'a Key>, Vec<(Step, Arc<[u32]>)>);
+/// Up to this many instances, each instance of a module is taken by itself.
+const FEW_INSTANCES: usize = 200;
+
+/// What the rules ask of an instance: its block, its key if a reference names that, and its steps.
+type Class<'a> = (u32, Option<&'a Key>, Vec<(Step, Arc<[u32]>)>);
+
+/// The cycles of one run.
+#[derive(Clone, Default)]
+pub struct Cycles {
+    pub components: Vec<Component>,
+    /// They have all their steps, but of the waits between like instances only enough to join them.
+    pub is_sparse: bool,
+}
 
 impl Facts<'_> {
+    /// Every cycle, with all its waits unless the graph then has more than `most_edges`.
+    pub fn cycles(&self, most_edges: usize) -> Result<Cycles, TooLarge> {
+        let (mut actions, others) = self.one_of_each_class();
+        let sample = ApplyGraph::new(self, actions.clone(), limits::REBUILT_EDGES)?;
+        let members = sample.components().concat();
+        let looping: FxHashSet<usize> =
+            members.iter().filter_map(|&node| Some(sample.action(node)?.instance)).collect();
+        if looping.is_empty() {
+            return Ok(Cycles::default());
+        }
+        actions.extend(others.into_iter().filter(|(first, _)| looping.contains(first)).flat_map(|(_, others)| others));
+        let whole = ApplyGraph::new(self, actions, most_edges)?;
+        Ok(Cycles { components: whole.describe(&whole.components()), is_sparse: whole.is_sparse })
+    }
+
     /// Every cycle.
     pub fn components(&self) -> Result<Vec<Component>, TooLarge> {
-        let (mut actions, stands_for) = self.one_of_each_class();
-        let sample = ApplyGraph::new(self, actions.clone())?;
-        let looping: FxHashSet<usize> = sample
-            .components()
-            .iter()
-            .flatten()
-            .filter_map(|&node| sample.action(node))
-            .map(|action| action.instance)
-            .collect();
-        if looping.is_empty() {
-            return Ok(Vec::new());
-        }
-        actions.extend(
-            stands_for.into_iter().filter(|(sample, _)| looping.contains(sample)).flat_map(|(_, others)| others),
-        );
-        let whole = ApplyGraph::new(self, actions)?;
-        Ok(whole.components().iter().map(|members| whole.component(members)).collect())
+        Ok(self.cycles(limits::REBUILT_EDGES)?.components)
+    }
+
+    /// Every create and destroy with the waits between them, and the indexes of the destroys that go last.
+    #[cfg(test)]
+    pub fn all_steps(&self) -> (Component, Vec<u32>) {
+        let (mut actions, others) = self.one_of_each_class();
+        actions.extend(others.into_iter().flat_map(|(_, others)| others));
+        let graph = ApplyGraph::new(self, actions, usize::MAX).unwrap();
+        let last = graph.actions.iter().positions(|action| action.step == Step::Destroy { last: true });
+        (graph.describe(&[graph.action_nodes().collect()]).remove(0), last.map(|index| index as u32).collect())
     }
 
     /// The blocks in each cycle, on any of several runs.
@@ -42,7 +64,7 @@ impl Facts<'_> {
         let mut cycles = Vec::new();
         for chance in self.chance..self.chance + RUNS {
             let facts = Facts { chance, ..self.clone() };
-            let graph = ApplyGraph::new(&facts, actions.clone())?;
+            let graph = ApplyGraph::new(&facts, actions.clone(), limits::REBUILT_EDGES)?;
             for members in graph.components() {
                 let actions = members.iter().filter_map(|&node| graph.action(node));
                 cycles.push(actions.map(|action| self.instances[action.instance].block).collect());
@@ -55,7 +77,7 @@ impl Facts<'_> {
     }
 
     pub fn depends_on_chance(&self) -> Result<bool, TooLarge> {
-        Ok(ApplyGraph::new(self, self.one_of_each_class().0)?.depends_on_chance)
+        Ok(ApplyGraph::new(self, self.one_of_each_class().0, limits::REBUILT_EDGES)?.depends_on_chance)
     }
 
     /// The actions of one instance of each class, and for each other instance, the one that stands for it.
@@ -66,24 +88,37 @@ impl Facts<'_> {
         let named: FxHashSet<(u32, &Key)> = references.collect();
         let flags = self.effective_flags();
         let mut classes: FxHashMap<Class, usize> = FxHashMap::default();
-        let (mut chosen, mut others) = (Vec::new(), Vec::new());
-        for (index, instance) in
-            self.instances.iter().enumerate().filter(|(_, instance)| self.takes_part(instance.block))
-        {
+        let mut active = Vec::new();
+        for (index, instance) in self.instances.iter().enumerate().filter(|(_, it)| self.takes_part(it.block)) {
             let actions = self.actions(index, flags.contains(instance.block as usize));
-            if actions.is_empty() {
-                continue;
+            if !actions.is_empty() {
+                let is_named =
+                    |&key: &&Key| self.blocks.get(instance.block).vertex.is_some_and(|it| named.contains(&(it, key)));
+                let steps = actions.iter().map(|action| (action.step, action.dependencies.clone())).collect();
+                let class = *classes
+                    .entry((instance.block, instance.address.key.as_ref().filter(is_named), steps))
+                    .or_insert(index);
+                active.push((&instance.address.module, class, actions));
             }
-            let vertex = self.blocks.get(instance.block).vertex;
-            let key = instance
-                .address
-                .key
-                .as_ref()
-                .filter(|&key| vertex.is_some_and(|vertex| named.contains(&(vertex, key))));
-            let steps = actions.iter().map(|action| (action.step, action.dependencies.clone())).collect();
-            match *classes.entry((instance.block, &instance.address.module, key, steps)).or_insert(index) {
-                first if first == index => chosen.extend(actions),
-                first => others.push((first, actions)),
+        }
+        // Instances of a module that hold the same classes are alike too.
+        active.sort_by_key(|&(module, ..)| module);
+        let (are_many, mut like_modules, mut firsts) =
+            (active.len() > FEW_INSTANCES, FxHashMap::default(), FxHashMap::default());
+        let (mut chosen, mut others) = (Vec::new(), Vec::new());
+        for (number, members) in active.chunk_by_mut(|ours, theirs| ours.0 == theirs.0).enumerate() {
+            let held = members.iter().map(|&(_, class, _)| class).sorted().dedup().collect_vec();
+            let module = if are_many { *like_modules.entry(held).or_insert(number) } else { number };
+            let mut met = FxHashSet::default();
+            for (_, class, actions) in members {
+                let (first, is_new) =
+                    (*firsts.entry((module, *class)).or_insert(actions[0].instance), met.insert(*class));
+                if first == actions[0].instance {
+                    chosen.append(actions);
+                } else {
+                    let place = if is_new { Place::FirstInModule } else { Place::Later };
+                    others.push((first, actions.drain(..).map(|action| Action { place, ..action }).collect()));
+                }
             }
         }
         (chosen, others)
@@ -104,7 +139,13 @@ impl Facts<'_> {
             Fate::Kept | Fate::Created | Fate::Updated => None,
         });
         let dependencies = if steps.is_empty() { Arc::default() } else { self.dependencies(instance) };
-        let action = |(step, phase)| Action { instance: index, step, phase, dependencies: dependencies.clone() };
+        let action = |(step, phase)| Action {
+            instance: index,
+            step,
+            phase,
+            place: Place::First,
+            dependencies: dependencies.clone(),
+        };
         steps.into_iter().map(action).collect()
     }
 }

@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::facts::Instance;
+use crate::evidence::Reason;
 use crate::rebuild::ConfigGraph;
-use crate::terraform::address::Address;
+use crate::terraform::address::{Address, Node};
 
 pub struct Block {
     pub address: Address,
@@ -14,6 +16,7 @@ pub struct Block {
     /// Its module is not installed.
     pub hidden: bool,
     configured: OnceLock<Vec<u32>>,
+    providers: OnceLock<Vec<u32>>,
 }
 
 pub struct Blocks<'a> {
@@ -42,7 +45,7 @@ impl<'a> Blocks<'a> {
     fn add(&mut self, address: Address, vertex: Option<u32>) {
         self.by_name.insert(address.to_string(), self.list.len() as u32);
         let hidden = vertex.is_none() && self.graph.is_hidden(&address);
-        self.list.push(Block { address, vertex, hidden, configured: OnceLock::new() });
+        self.list.push(Block { address, vertex, hidden, configured: OnceLock::new(), providers: OnceLock::new() });
     }
 
     pub fn get(&self, block: u32) -> &Block {
@@ -55,6 +58,19 @@ impl<'a> Blocks<'a> {
 
     pub fn of_vertex(&self, vertex: u32) -> Option<u32> {
         self.by_vertex.get(&vertex).copied()
+    }
+
+    /// The vertices of the providers that may serve an instance, the likeliest first. There is a choice only for a
+    /// block that is gone, where state comes from a plan's JSON and so does not name the provider.
+    pub fn providers(&self, instance: &Instance) -> &[u32] {
+        let (block, graph) = (self.get(instance.block), self.graph);
+        block.providers.get_or_init(|| match (block.vertex, instance.object.and_then(|it| it.provider.as_deref())) {
+            (Some(vertex), _) => {
+                graph.arcs_from(vertex).iter().filter(|arc| arc.reason == Reason::Provider).map(|arc| arc.to).collect()
+            }
+            (None, Some(name)) => Vec::from_iter(graph.find(&Node::parse(name))),
+            (None, None) => graph.providers_for(&block.address),
+        })
     }
 
     /// The blocks that the configuration makes it wait for, by any path, ascending.

@@ -67,6 +67,8 @@ pub struct Facts<'a> {
     pub destroys_only: bool,
     /// Stands for the order in which Terraform happens to add its edges.
     pub chance: u64,
+    /// Which of the providers that may serve an object does, where the inputs leave a choice.
+    pub provider_choice: usize,
 }
 
 impl Facts<'_> {

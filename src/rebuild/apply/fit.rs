@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::actions::Cycles;
 use super::blocks::Blocks;
 use super::facts::{Facts, Fate, Instance};
 use super::gather::Gathering;
@@ -14,14 +15,17 @@ use crate::infer;
 use crate::model::clues::Order;
 use crate::model::plan::{Change, Plan};
 use crate::terraform::address::{Address, Node, Phase};
+use crate::terraform::refresh::Refresh;
 
 /// Every combination of this many doubts is tried.
 const MOST_DOUBTS: usize = 5;
 /// The orders of adding edges that are tried where the order matters, and the work that they may take.
 const RUNS: u64 = 200;
 const MOST_WAITS_BUILT: usize = 200_000;
+/// Past this many waits in all candidates, like instances are joined sparsely.
+const MOST_WAITS_LISTED: usize = 1_000_000;
 /// The unlisted blocks that are tried as changed.
-const MOST_BYSTANDERS: usize = 24;
+const MOST_UNLISTED: usize = 24;
 
 /// The facts that fit, likeliest first.
 pub struct Fitted<'a> {
@@ -32,6 +36,19 @@ pub struct Fitted<'a> {
     pub has_moves: bool,
     /// The cycles of each candidate: the reported ones in their order, or with none reported, all.
     components: Vec<Vec<Component>>,
+    /// The likeliest candidate has too many waits to list them all.
+    pub is_sparse: bool,
+}
+
+/// What decides whether a plan cycles, where the inputs do not show it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undecided {
+    /// Whether state says `create_before_destroy` of an object that is removed.
+    StoredCbd,
+    /// Which configuration of its provider such an object belongs to.
+    Provider,
+    /// Whether the plan was made with `-refresh=false`.
+    Refresh,
 }
 
 /// Something about one block that the inputs do not show.
@@ -40,7 +57,7 @@ enum Doubt {
     /// Whether instances that are destroyed are also made again.
     Replaced(u32),
     /// Whether state says `create_before_destroy`.
-    Flagged(u32),
+    StoredCbd(u32),
 }
 
 /// With no `reported` cycles, every set of facts that the inputs allow fits.
@@ -61,11 +78,13 @@ pub fn fit<'a>(
     let Some(only_destroyed) = follow_error(&mut gathering, nodes(), &unsized_blocks, planned) else { return Ok(None) };
     let likeliest = gathering.finish();
 
-    let unflagged = |instance: &&Instance| instance.fate == Fate::Deleted && instance.stored_flag.is_none();
+    let lacks_cbd = |instance: &&Instance| instance.fate == Fate::Deleted && instance.stored_flag.is_none();
     let listed: FxHashSet<String> = nodes().map(|node| node.address.block()).collect();
     let matters = |instance: &&Instance| reported.is_empty() || listed.contains(&instance.address.block());
-    let flags =
-        likeliest.instances.iter().filter(unflagged).filter(matters).map(|instance| Doubt::Flagged(instance.block));
+    let settings =
+        likeliest.instances.iter().filter(lacks_cbd).filter(matters).map(|instance| Doubt::StoredCbd(instance.block));
+    let removed = likeliest.instances.iter().filter(|instance| instance.fate == Fate::Deleted).filter(matters);
+    let provider_choices = removed.map(|instance| blocks.providers(instance).len()).max().unwrap_or(0);
     // Values can be given on the command line, so a count that was worked out is doubted if it does not fit.
     for trusts_counts in [true, false] {
         let open = |instance: &&Instance| {
@@ -74,14 +93,24 @@ pub fn fit<'a>(
                 && (!trusts_counts || unsized_blocks.contains(&instance.block))
         };
         let fates = likeliest.instances.iter().filter(open).map(|instance| Doubt::Replaced(instance.block));
-        let doubts: Vec<Doubt> = fates.chain(flags.clone()).unique().collect();
+        let doubts: Vec<Doubt> = fates.chain(settings.clone()).unique().collect();
         let mut variants = variants(&likeliest, &doubts, &only_destroyed);
         if !trusts_counts && !planned && nodes().all(|node| !node.is_change()) {
             variants.push(full_destroy(&likeliest));
         }
-        let mut fitted = Fitted { candidates: Vec::new(), planned, has_moves, components: Vec::new() };
+        variants.extend(
+            (1..provider_choices).map(|provider_choice| Facts { provider_choice, ..variants[0].clone() }).collect_vec(),
+        );
+        if stored.may_skip_refresh && stored.refresh == Refresh::Pending {
+            let unrefreshed = Facts { refresh: Refresh::Skipped, ..variants[0].clone() };
+            variants.extend(unrefreshed.cycling_blocks()?.is_empty().then_some(unrefreshed));
+        }
+        let mut fitted =
+            Fitted { candidates: Vec::new(), planned, has_moves, components: Vec::new(), is_sparse: false };
+        let most_edges = MOST_WAITS_LISTED / variants.len();
         for mut facts in variants {
-            if let Some(components) = some_run_reproduces(&mut facts, reported)? {
+            if let Some(Cycles { components, is_sparse }) = some_run_reproduces(&mut facts, reported, most_edges)? {
+                fitted.is_sparse |= is_sparse && fitted.candidates.is_empty();
                 fitted.candidates.push(facts);
                 fitted.components.push(components);
             }
@@ -150,7 +179,7 @@ fn variants<'a>(likeliest: &Facts<'a>, doubts: &[Doubt], only_destroyed: &FxHash
         let mut facts = likeliest.clone();
         let flipped: FxHashSet<Doubt> = flipped.into_iter().collect();
         for instance in &mut facts.instances {
-            instance.stored_flag.get_or_insert(flipped.contains(&Doubt::Flagged(instance.block)));
+            instance.stored_flag.get_or_insert(flipped.contains(&Doubt::StoredCbd(instance.block)));
             if flipped.contains(&Doubt::Replaced(instance.block)) && only_destroyed.contains(&*instance.address) {
                 instance.fate = if instance.fate == Fate::Deleted { Fate::Replaced } else { Fate::Deleted };
             }
@@ -171,13 +200,16 @@ fn full_destroy<'a>(facts: &Facts<'a>) -> Facts<'a> {
 
 /// Leaves `facts.chance` at the run that best gives the reported cycles: one that explains their order, then
 /// one that takes in the most steps, then the one most like the others.
-fn some_run_reproduces(facts: &mut Facts, reported: &[&[Node]]) -> Result<Option<Vec<Component>>, TooLarge> {
+fn some_run_reproduces(facts: &mut Facts, reported: &[&[Node]], most_edges: usize) -> Result<Option<Cycles>, TooLarge> {
     if !facts.depends_on_chance()? {
-        return reproduces(facts, reported);
+        let Cycles { components, is_sparse } = facts.cycles(most_edges)?;
+        return Ok(as_reported(components, reported).map(|components| Cycles { components, is_sparse }));
     }
-    let (mut runs, mut waits_built) = (Vec::new(), 0);
+    let (mut runs, mut waits_built, mut is_sparse) = (Vec::new(), 0, false);
     while facts.chance < RUNS && waits_built < MOST_WAITS_BUILT {
-        let components = facts.components()?;
+        let cycles = facts.cycles(most_edges)?;
+        let components = cycles.components;
+        is_sparse |= cycles.is_sparse;
         waits_built +=
             facts.blocks.graph.arcs.len() + components.iter().map(|component| component.waits.len()).sum::<usize>();
         runs.extend(as_reported(components, reported).map(|components| (facts.chance, components)));
@@ -205,11 +237,7 @@ fn some_run_reproduces(facts: &mut Facts, reported: &[&[Node]]) -> Result<Option
         return Ok(None);
     };
     facts.chance = *chance;
-    Ok(Some(components.clone()))
-}
-
-fn reproduces(facts: &Facts, reported: &[&[Node]]) -> Result<Option<Vec<Component>>, TooLarge> {
-    Ok(as_reported(facts.components()?, reported))
+    Ok(Some(Cycles { components: components.clone(), is_sparse }))
 }
 
 /// The reported cycles with their waits, if they are among `components`.
@@ -265,15 +293,26 @@ impl<'a> Fitted<'a> {
             && !(0..RUNS_COMPARED).chain([facts.chance]).map(sizes).all_equal()
     }
 
+    /// Where some candidates have a cycle and others have none.
+    pub fn undecided(&self) -> Option<Undecided> {
+        let cycles = |components: &Vec<Component>| !components.is_empty();
+        let other = self.components.iter().position(|other| cycles(other) != cycles(&self.components[0]))?;
+        Some(match &self.candidates[other] {
+            Facts { refresh: Refresh::Skipped, .. } => Undecided::Refresh,
+            Facts { provider_choice: 1.., .. } => Undecided::Provider,
+            _ => Undecided::StoredCbd,
+        })
+    }
+
     pub fn ever_cycles(&self) -> bool {
         self.components.iter().any(|components| !components.is_empty())
     }
 
     /// The likeliest candidate's cycles. A wait that another candidate lacks is a guess.
     pub fn components(&self) -> Vec<Component> {
-        let ends = |component: &Component, wait: &Wait| {
-            [wait.from, wait.to].map(|end| component.nodes[end as usize].name.clone())
-        };
+        fn ends<'c>(component: &'c Component, wait: &Wait) -> [&'c str; 2] {
+            [wait.from, wait.to].map(|end| component.nodes[end as usize].name.as_str())
+        }
         let mut components = self.components[0].clone();
         for other in &self.components[1..] {
             let theirs: FxHashSet<_> = other
@@ -308,7 +347,7 @@ impl<'a> Fitted<'a> {
             .filter(follows)
             .map(|instance| instance.block)
             .unique()
-            .take(MOST_BYSTANDERS)
+            .take(MOST_UNLISTED)
             .collect();
         for block in downstream {
             let changed = [Fate::Replaced, Fate::Updated].into_iter().find_map(|fate| {
@@ -318,8 +357,8 @@ impl<'a> Fitted<'a> {
                     .iter_mut()
                     .filter(|instance| instance.block == block && can_change(instance))
                     .for_each(|instance| instance.fate = fate);
-                let as_many = changed.components().ok()?.len() <= reported.len();
-                (as_many && reproduces(&changed, &reported).ok()?.is_some()).then_some(changed)
+                let components = changed.cycles(MOST_WAITS_BUILT / MOST_UNLISTED).ok()?.components;
+                (components.len() <= reported.len() && as_reported(components, &reported).is_some()).then_some(changed)
             });
             facts = changed.unwrap_or(facts);
         }

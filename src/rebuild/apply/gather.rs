@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::blocks::Blocks;
 use super::facts::{Facts, Fate, Instance};
 use crate::evaluate::Evaluator;
-use crate::model::config::{Call, Config, ItemKind, Repetition};
+use crate::model::config::{Call, ItemKind, Repetition};
 use crate::model::plan::{Action, Plan};
 use crate::model::state::State;
 use crate::terraform::address::{Address, ModuleStep};
@@ -114,7 +114,7 @@ impl<'a> Gathering<'a> {
                 None => evaluator.allows_keys(&instance.address),
             };
             instance.fate = match (is_wanted, object.tainted) {
-                (false, _) if is_forgotten(blocks.graph.config, &instance.address) => Fate::Forgotten,
+                (false, _) if blocks.graph.config.forgets(&instance.address, blocks.graph.release) => Fate::Forgotten,
                 (false, _) => Fate::Deleted,
                 (true, true) => Fate::Replaced,
                 (true, false) => Fate::Kept,
@@ -133,6 +133,7 @@ impl<'a> Gathering<'a> {
             targeted: None,
             destroys_only: false,
             chance: 0,
+            provider_choice: 0,
         };
         let flags = facts.effective_flags();
         for instance in facts.instances.iter_mut().filter(|instance| !self.blocks.get(instance.block).hidden) {
@@ -157,14 +158,4 @@ fn mark_gone_modules(facts: &mut Facts) {
         let (had_key, block) = (instance.address.is_in_module_instance(), instance.address.block());
         instance.module_is_gone = had_key || repeated.iter().any(|path| block.starts_with(path));
     }
-}
-
-fn is_forgotten(config: &Config, address: &Address) -> bool {
-    let block = address.block();
-    config.calls.iter().any(|call| {
-        call.module.iter().flat_map(|module| &module.forgotten).any(|forgotten| {
-            let rest = block.strip_prefix(&crate::terraform::address::join(&call.path, &forgotten.block()));
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        })
-    })
 }

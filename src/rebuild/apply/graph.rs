@@ -6,6 +6,7 @@ use super::across_providers;
 use super::facts::{Facts, Instance};
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
+use crate::limits;
 use crate::model::config::{ItemKind, ReferenceId};
 use crate::terraform::address::{Node, Phase};
 use crate::terraform::behaviour::Switch;
@@ -22,6 +23,16 @@ pub struct Action {
     pub step: Step,
     pub phase: Phase,
     pub dependencies: Arc<[u32]>,
+    pub place: Place,
+}
+
+/// Where an instance stands among those that the rules treat alike.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    First,
+    /// The first in its instance of a module.
+    FirstInModule,
+    Later,
 }
 
 #[derive(Clone, Copy)]
@@ -40,25 +51,38 @@ pub struct ApplyGraph<'f, 'a> {
     pub edges: Vec<Edge>,
     /// The order in which Terraform adds its edges matters.
     pub depends_on_chance: bool,
-    /// The nodes of each block's actions, ordered by module instance.
-    pub by_block: Vec<Vec<u32>>,
+    /// A later instance is linked only with first ones. The components are those of the whole graph.
+    pub is_sparse: bool,
+    /// For each place, the nodes of each block's actions up to that place, ordered by module instance.
+    by_block: [Vec<Vec<u32>>; 3],
 }
 
 impl<'f, 'a> ApplyGraph<'f, 'a> {
-    pub fn new(facts: &'f Facts<'a>, mut actions: Vec<Action>) -> Result<Self, TooLarge> {
+    /// A graph that would have more than `most_edges` is built sparse.
+    pub fn new(facts: &'f Facts<'a>, mut actions: Vec<Action>, most_edges: usize) -> Result<Self, TooLarge> {
         actions.sort_by_key(|action| &facts.instances[action.instance].address);
-        let mut by_block = vec![Vec::new(); facts.blocks.list.len()];
+        let mut by_block = [(); 3].map(|()| vec![Vec::new(); facts.blocks.list.len()]);
         for (action, node) in actions.iter().zip(facts.blocks.graph.vertices.len() as u32..) {
-            by_block[facts.instances[action.instance].block as usize].push(node);
+            let block = facts.instances[action.instance].block as usize;
+            by_block[action.place as usize..].iter_mut().for_each(|nodes| nodes[block].push(node));
         }
-        let mut graph = ApplyGraph { facts, actions, edges: Vec::new(), depends_on_chance: false, by_block };
-        graph.connect()?;
+        let mut graph =
+            ApplyGraph { facts, actions, edges: Vec::new(), depends_on_chance: false, is_sparse: false, by_block };
+        if graph.connect(most_edges).is_err() {
+            graph.is_sparse = true;
+            graph.connect(limits::REBUILT_EDGES)?;
+        }
         if facts.release.has(Switch::CbdSpreadsInApplyGraph) && graph.put_more_destroys_last() {
-            graph.connect()?;
+            graph.connect(limits::REBUILT_EDGES)?;
         }
         across_providers::leave_out_loops(&mut graph);
         graph.prune();
         Ok(graph)
+    }
+
+    /// The nodes of a block's actions, up to that place among their like.
+    pub fn actions_of_block(&self, block: u32, up_to: Place) -> &[u32] {
+        &self.by_block[up_to as usize][block as usize]
     }
 
     pub fn node_count(&self) -> usize {
@@ -102,11 +126,12 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
 
     /// The vertex of an action's provider, where the configuration shows it.
     pub fn provider(&self, node: u32) -> Option<u32> {
-        let (instance, graph) = (self.instance(node)?, self.facts.blocks.graph);
-        match self.facts.blocks.get(instance.block).vertex {
-            Some(vertex) => graph.arcs_from(vertex).iter().find(|arc| arc.reason == Reason::Provider).map(|arc| arc.to),
-            None => graph.find(&Node::parse(instance.object?.provider.as_deref()?)),
-        }
+        let providers = self.facts.blocks.providers(self.instance(node)?);
+        providers.get(self.facts.provider_choice).or(providers.first()).copied()
+    }
+
+    fn provider_is_guessed(&self, node: u32) -> bool {
+        self.instance(node).is_some_and(|instance| self.facts.blocks.providers(instance).len() > 1)
     }
 
     /// The loops that hold an action. Any other is the configuration's own.
@@ -117,21 +142,32 @@ impl<'f, 'a> ApplyGraph<'f, 'a> {
         components
     }
 
-    pub fn component(&self, members: &[u32]) -> Component {
+    /// Each set of nodes with the waits between them.
+    pub fn describe(&self, memberships: &[Vec<u32>]) -> Vec<Component> {
+        let mut places = vec![None; self.node_count()];
+        for (number, members) in memberships.iter().enumerate() {
+            members.iter().zip(0u32..).for_each(|(&node, place)| places[node as usize] = Some((number, place)));
+        }
+        let mut waits = vec![Vec::new(); memberships.len()];
+        for edge in &self.edges {
+            if let [Some((ours, from)), Some((theirs, to))] = [edge.from, edge.to].map(|end| places[end as usize])
+                && ours == theirs
+            {
+                let is_guess = edge.by_chance || edge.reason == Reason::Provider && self.provider_is_guessed(edge.from);
+                let certainty = if is_guess { Certainty::Inferred } else { Certainty::Derived };
+                let references = Vec::from_iter(edge.reference);
+                waits[ours].push(Wait { references, ..Wait::new(from, to, edge.reason, certainty) });
+            }
+        }
         let node = |&node: &u32| match self.action(node) {
             Some(action) => Node::of(&self.facts.instances[action.instance].address, &action.phase),
             None => self.facts.blocks.graph.node(node, Phase::Expand),
         };
-        let wait = |edge: &Edge| {
-            let [from, to] = [edge.from, edge.to].map(|end| members.binary_search(&end).ok());
-            let certainty = if edge.by_chance { Certainty::Inferred } else { Certainty::Derived };
-            let references = Vec::from_iter(edge.reference);
-            Some(Wait { references, ..Wait::new(from? as u32, to? as u32, edge.reason, certainty) })
-        };
-        Component {
+        let component = |(members, waits): (&Vec<u32>, _)| Component {
             nodes: members.iter().map(node).collect(),
-            waits: graph::merge_parallel(self.edges.iter().filter_map(wait).collect()),
-        }
+            waits: graph::merge_parallel(waits),
+        };
+        memberships.iter().zip(waits).map(component).collect()
     }
 }
 

@@ -17,7 +17,7 @@ mod stored;
 pub use crate::terraform::refresh::Refresh;
 pub use blocks::Blocks;
 pub use facts::{Facts, Fate, Instance};
-pub use fit::{Fitted, fit};
+pub use fit::{Fitted, Undecided, fit};
 pub use graph::TooLarge;
 pub use partial::{configured_waits, stored_waits};
 pub use stored::Stored;

@@ -1,5 +1,6 @@
 //! The new addresses that a plan gives to objects in state: by `moved` blocks, and as `count` comes or goes.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::model::config::{Config, ItemKind, Module, Repetition};
@@ -11,6 +12,8 @@ pub struct Moves<'a> {
     release: Release,
     /// Each `moved` block, with the path of the module that it stands in.
     written: Vec<(Vec<ModuleStep>, &'a Address, &'a Address)>,
+    /// Indexes into `written`, by the last name and key of where they move from.
+    by_source: FxHashMap<(&'a str, Option<&'a Key>), Vec<usize>>,
     modules: FxHashMap<&'a str, &'a Module>,
 }
 
@@ -18,9 +21,13 @@ impl<'a> Moves<'a> {
     pub fn new(config: &'a Config, release: Release) -> Moves<'a> {
         let installed = || config.calls.iter().filter_map(|call| Some((call.path.as_str(), call.module.as_deref()?)));
         let written = installed().flat_map(|(path, module)| {
-            module.moves.iter().map(move |(from, to)| (Address::parse(path).module, from, to))
+            module.moves.iter().map(move |block| (Address::parse(path).module, &block.from, &block.to))
         });
-        Moves { release, written: written.collect(), modules: installed().collect() }
+        let (written, mut by_source) = (written.collect::<Vec<_>>(), FxHashMap::<_, Vec<usize>>::default());
+        for (index, (_, from, _)) in written.iter().enumerate() {
+            names(from).last().into_iter().for_each(|last| by_source.entry(last).or_default().push(index));
+        }
+        Moves { release, written, by_source, modules: installed().collect() }
     }
 
     /// Returns whether the address changed.
@@ -28,9 +35,11 @@ impl<'a> Moves<'a> {
         let mut has_moved = false;
         // A chain of moves uses each at most once.
         for _ in &self.written {
-            let Some(next) = self.written.iter().find_map(|(home, from, to)| moved(address, home, from, to)) else {
-                break;
-            };
+            let sources = names(address).flat_map(|(name, key)| [(name, key), (name, None)]);
+            let blocks = sources.filter_map(|source| self.by_source.get(&source)).flatten().sorted();
+            let mut blocks = blocks.map(|&index| &self.written[index]);
+            let Some(next) = blocks.find_map(|(home, from, to)| moved(address, home, from, to)) else { break };
+            drop(blocks);
             (*address, has_moved) = (next, true);
         }
         let mut path = String::new();
@@ -57,6 +66,15 @@ impl<'a> Moves<'a> {
         };
         true
     }
+}
+
+/// The name and key of each call in an address, and of its resource.
+fn names(address: &Address) -> impl Iterator<Item = (&str, Option<&Key>)> {
+    let resource = match &address.object {
+        Object::Resource { name, .. } => Some((name.as_str(), address.key.as_ref())),
+        _ => None,
+    };
+    address.module.iter().map(|step| (step.name.as_str(), step.key.as_ref())).chain(resource)
 }
 
 fn moved(address: &Address, home: &[ModuleStep], from: &Address, to: &Address) -> Option<Address> {

@@ -21,7 +21,7 @@ pub fn configured_waits(graph: &ConfigGraph, nodes: &[Node]) -> Vec<Wait> {
     let by_vertex = listed.filter_map(|(node, index)| Some((graph.find(node)?, index))).into_group_map();
     let mut waits = Vec::new();
     for (&vertex, waiters) in &by_vertex {
-        for arc in graph.arcs_from(vertex).iter().filter(|arc| !arc.varies) {
+        for arc in graph.arcs_from(vertex).iter().filter(|arc| !arc.varies && !arc.at_apply) {
             let reference = arc.reference.map(|id| graph.config.reference(id).2);
             for (&from, &to) in waiters.iter().cartesian_product(by_vertex.get(&arc.to).into_iter().flatten()) {
                 let (waiter, awaited) = (&nodes[from as usize], &nodes[to as usize]);

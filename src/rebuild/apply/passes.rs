@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::graph::{ApplyGraph, Edge};
+use super::graph::{ApplyGraph, Edge, Place};
 use crate::graph::Digraph;
 use crate::model::config::ItemKind;
 use crate::rebuild::config::Kind;
@@ -16,14 +16,15 @@ impl ApplyGraph<'_, '_> {
     /// Up to 0.12 the configuration orders destroys too, through values and other destroyed blocks.
     pub fn add_configured_destroy_order(&mut self) {
         let blocks = self.facts.blocks;
-        let is_destroyed = |block: u32| self.by_block[block as usize].iter().any(|&node| self.destroys(node));
+        let is_destroyed =
+            |block: u32| self.actions_of_block(block, Place::Later).iter().any(|&node| self.destroys(node));
         let mut edges = Vec::new();
         for block in (0..blocks.list.len() as u32).filter(|&block| is_destroyed(block)) {
             let awaited = blocks
                 .graph
                 .awaited(blocks.get(block).vertex, |vertex| blocks.of_vertex(vertex).is_none_or(is_destroyed));
             for dependency in awaited.ones().filter_map(|vertex| blocks.of_vertex(vertex as u32)) {
-                for &node in self.by_block[block as usize].iter().filter(|&&node| self.destroys(node)) {
+                for &node in self.actions_of_block(block, Place::Later).iter().filter(|&&node| self.destroys(node)) {
                     self.add_link(node, dependency, Link { through_values: true, ..Link::default() }, &mut edges);
                 }
             }
@@ -35,7 +36,8 @@ impl ApplyGraph<'_, '_> {
     pub fn keep_old_objects_for_all_waiters(&mut self) {
         let waiters = Digraph::new(self.node_count(), self.edges.iter().map(|edge| (edge.to, edge.from)));
         let mut edges = Vec::new();
-        for (nodes, block) in self.by_block.iter().zip(0..) {
+        for block in 0..self.facts.blocks.list.len() as u32 {
+            let nodes = self.actions_of_block(block, Place::Later);
             if nodes.iter().any(|&node| self.step(node) == Step::Destroy { last: true }) {
                 let reached = waiters.reach(nodes.iter().copied().chain(self.facts.blocks.get(block).vertex), |_| true);
                 let waiting: FxHashSet<u32> = reached.ones().filter_map(|node| self.block(node as u32)).collect();
@@ -88,8 +90,8 @@ impl ApplyGraph<'_, '_> {
         };
         let is_end = |node: u32| graph.vertices.get(node as usize).is_some_and(|vertex| vertex.kind == Kind::End);
         let roots: Vec<u32> = (0..self.action_nodes().start).filter(stays).chain(self.action_nodes()).collect();
-        let adjacency = Digraph::new(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
-        let mut kept: FixedBitSet = adjacency.reach(roots.iter().copied(), |node| !is_end(node));
+        let waits = Digraph::new(self.node_count(), self.edges.iter().map(|edge| (edge.from, edge.to)));
+        let mut kept: FixedBitSet = waits.reach(roots.iter().copied(), |node| !is_end(node));
         kept.extend(roots.into_iter().map(|node| node as usize));
         self.edges
             .retain(|edge| [edge.from, edge.to].into_iter().all(|node| kept.contains(node as usize) || is_end(node)));

@@ -15,6 +15,9 @@ impl Facts<'_> {
         let configured = || self.blocks.configured_dependencies(instance.block);
         let is_new = instance.fate.has_change() && self.release.has(Switch::NewObjectsHaveDependencies);
         let source = match instance.object {
+            _ if instance.fate == Fate::Forgotten && !self.release.has(Switch::ForgetIsOrdered) => {
+                return Arc::default();
+            }
             Some(_) => refresh::dependencies(self.release, self.refresh, self.standing(instance), !stored.is_empty()),
             None if is_new => Dependencies::Configured,
             None => Dependencies::Stored,

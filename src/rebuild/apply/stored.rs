@@ -12,11 +12,13 @@ pub struct Stored {
     pub refresh: Refresh,
     /// The next run gives some object a new address.
     pub has_moves: bool,
+    /// Nothing shows that the plan refreshed this state: it may have been made with `-refresh=false`.
+    pub may_skip_refresh: bool,
 }
 
 impl Stored {
     pub fn merged(states: &[State], graph: &ConfigGraph) -> Option<Stored> {
-        let has_flags = |state: &State| state.objects.iter().all(|object| object.create_before_destroy.is_some());
+        let records_cbd = |state: &State| state.objects.iter().all(|object| object.create_before_destroy.is_some());
         let moves = Moves::new(graph.config, graph.release);
         let mut has_moves = false;
         let mut renamed = |state: &State| {
@@ -26,13 +28,14 @@ impl Stored {
             }
             state
         };
-        let mut best = renamed(states.iter().max_by_key(|state| (state.refreshed, has_flags(state)))?);
-        let refresh = match (best.refreshed, has_flags(&best)) {
+        let mut best = renamed(states.iter().max_by_key(|state| (state.refreshed, records_cbd(state)))?);
+        let refresh = match (best.refreshed, records_cbd(&best)) {
             (false, _) => Refresh::Pending,
             (true, false) => Refresh::DependenciesDone,
             (true, true) => Refresh::Done,
         };
-        if let Some(other) = states.iter().find(|state| has_flags(state)).filter(|_| !has_flags(&best)).map(renamed) {
+        if let Some(other) = states.iter().find(|state| records_cbd(state)).filter(|_| !records_cbd(&best)).map(renamed)
+        {
             let others: FxHashMap<_, _> =
                 other.objects.iter().map(|object| ((&object.address, &object.deposed), object)).collect();
             for object in &mut best.objects {
@@ -42,6 +45,6 @@ impl Stored {
                 }
             }
         }
-        Some(Stored { state: best, refresh, has_moves })
+        Some(Stored { state: best, refresh, has_moves, may_skip_refresh: false })
     }
 }

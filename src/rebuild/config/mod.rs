@@ -1,8 +1,11 @@
 //! The graph that Terraform validates and plans with: one vertex for each block, whatever its count.
 
+mod at_apply;
+mod move_loops;
 mod names;
 mod own_block;
 mod providers;
+mod uninstalled;
 mod wiring;
 
 use std::sync::OnceLock;
@@ -10,7 +13,9 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+pub use move_loops::{MoveLoop, loops_of_moves};
 pub use own_block::{components_of_instances, self_references};
+pub use uninstalled::{PossibleCycle, possible_cycles};
 
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Digraph, Wait};
@@ -32,6 +37,13 @@ pub enum Kind {
     DefaultProvider(String),
     /// A variable or output of a module that is not installed, known from its caller alone.
     Unseen(Box<Object>),
+    /// The step between all changes and the data sources of `check` blocks.
+    Checks,
+    /// The step that runs an action before a resource changes. Both index the module's items.
+    Trigger {
+        resource: u32,
+        action: u32,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +62,8 @@ pub struct Arc {
     pub reference: Option<ReferenceId>,
     /// Other releases that print the same names lack it.
     pub varies: bool,
+    /// Only the apply graph has it, and only if the resource at its end or start changes.
+    pub at_apply: bool,
 }
 
 pub struct ConfigGraph<'a> {
@@ -60,11 +74,12 @@ pub struct ConfigGraph<'a> {
     pub arcs: Vec<Arc>,
     /// What destroy-time provisioners name. Only a destroy can wait for that.
     pub arcs_at_destroy: Vec<Arc>,
-    digraph: Digraph,
+    /// Of the planned arcs.
+    digraph: OnceLock<Digraph>,
     /// Each call's vertices: its start, its end, then one for each item.
     first_vertex: Vec<u32>,
     call_by_path: FxHashMap<&'a str, u32>,
-    /// Each call's validations, default providers and unseen objects.
+    /// Each call's vertices that stand for no item.
     extras: FxHashMap<u32, Vec<u32>>,
     forced_by: OnceLock<FxHashMap<u32, u32>>,
 }
@@ -73,7 +88,6 @@ impl<'a> ConfigGraph<'a> {
     pub fn new(config: &'a Config, release: Release) -> ConfigGraph<'a> {
         let wiring::Wired { vertices, mut arcs, arcs_at_destroy, first_vertex } = wiring::wire(config, release);
         arcs.sort_by_key(|arc| arc.from);
-        let digraph = Digraph::new(vertices.len(), arcs.iter().map(|arc| (arc.from, arc.to)));
         let call_by_path = config.calls.iter().zip(0..).map(|(call, index)| (call.path.as_str(), index)).collect();
         let mut extras: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
         for (vertex, index) in vertices.iter().zip(0..) {
@@ -81,7 +95,7 @@ impl<'a> ConfigGraph<'a> {
                 extras.entry(vertex.call).or_default().push(index);
             }
         }
-        let forced_by = OnceLock::new();
+        let (digraph, forced_by) = Default::default();
         ConfigGraph {
             config,
             release,
@@ -101,6 +115,11 @@ impl<'a> ConfigGraph<'a> {
         &rest[..rest.partition_point(|arc| arc.from == vertex)]
     }
 
+    /// The arcs of the graph that Terraform validates and plans with.
+    fn planned(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.arcs.iter().filter(|arc| !arc.at_apply).map(|arc| (arc.from, arc.to))
+    }
+
     pub fn item(&self, vertex: u32) -> Option<&'a Item> {
         let Vertex { call, kind: Kind::Item(item) } = self.vertices[vertex as usize] else { return None };
         Some(&self.config.module(call)?.items[item as usize])
@@ -113,9 +132,12 @@ impl<'a> ConfigGraph<'a> {
         }
     }
 
-    /// Every cycle in the configuration.
+    /// Every cycle in the configuration. Terraform gets to those of the apply only if it can plan.
     pub fn components(&self) -> Vec<Component> {
-        let components = graph::cyclic_components(self.vertices.len(), self.arcs.iter().map(|arc| (arc.from, arc.to)));
+        let components = graph::cyclic_components(self.vertices.len(), self.planned());
+        if components.is_empty() {
+            return self.components_at_apply();
+        }
         let component = |members: Vec<u32>| {
             let nodes: Vec<_> = members.iter().map(|&vertex| self.node(vertex, Phase::Plain)).collect();
             let waits = self.waits_between(&nodes, &members.into_iter().map(Some).collect::<Vec<_>>(), true);
@@ -127,6 +149,9 @@ impl<'a> ConfigGraph<'a> {
     /// The waits that the configuration makes between nodes that Terraform named.
     pub fn waits_among(&self, nodes: &[Node], release_is_known: bool) -> Vec<Wait> {
         let vertices: Vec<_> = nodes.iter().map(|node| self.find(node)).collect();
+        if vertices.iter().flatten().any(|&vertex| self.is_only_at_apply(vertex)) {
+            return self.waits_at_apply(nodes, &vertices);
+        }
         let mut waits = self.waits_between(nodes, &vertices, release_is_known);
         waits.extend(own_block::waits_between_instances(self, nodes, &vertices));
         graph::merge_parallel(waits)
@@ -167,9 +192,13 @@ impl<'a> ConfigGraph<'a> {
 
     /// Whether the address lies in a module that is not installed.
     pub fn is_hidden(&self, address: &Address) -> bool {
-        let path = address.module_path();
-        let enclosing = path.match_indices(".module.").map(|(end, _)| &path[..end]).chain(["", path.as_str()]);
-        enclosing.filter_map(|path| self.call_by_path.get(path)).any(|&call| self.config.module(call).is_none())
+        self.calls_around(&address.module_path()).any(|call| self.config.module(call).is_none())
+    }
+
+    /// The call with that path, and those above it.
+    fn calls_around(&self, path: &str) -> impl Iterator<Item = u32> {
+        let enclosing = path.match_indices(".module.").map(|(end, _)| &path[..end]).chain(["", path]);
+        enclosing.filter_map(|path| self.call_by_path.get(path).copied())
     }
 
     /// Whether everything that the node waits for can be seen.
@@ -183,12 +212,14 @@ impl<'a> ConfigGraph<'a> {
 
     /// The vertices that `starts` wait for, by any path whose inner vertices `passes`.
     pub fn awaited(&self, starts: impl IntoIterator<Item = u32>, passes: impl Fn(u32) -> bool) -> FixedBitSet {
-        self.digraph.reach(starts, passes)
+        self.digraph.get_or_init(|| Digraph::new(self.vertices.len(), self.planned())).reach(starts, passes)
     }
 
     /// Each vertex that inherits `create_before_destroy` from one of `holders`, with that holder.
     pub fn cbd_heirs(&self, holders: impl IntoIterator<Item = u32>) -> FxHashMap<u32, u32> {
-        let (mut heirs, awaited) = (FxHashMap::default(), |vertex| self.arcs_from(vertex).iter().map(|arc| arc.to));
+        let (mut heirs, awaited) = (FxHashMap::default(), |vertex| {
+            self.arcs_from(vertex).iter().filter(|arc| !arc.at_apply).map(|arc| arc.to)
+        });
         create_before_destroy::spread(holders, awaited, |vertex, holder| {
             !heirs.contains_key(&vertex) && heirs.insert(vertex, holder).is_none()
         });

@@ -1,11 +1,20 @@
 //! From vertices to the names that Terraform prints, and back.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::providers::Identity;
 use super::wiring::{END, ITEMS, START};
 use super::{ConfigGraph, Kind, Vertex};
 use crate::model::config::ItemKind;
+use crate::providers::relations::provider_name;
 use crate::terraform::address::{Address, Node, Object, Phase, join, provider_type};
 use crate::terraform::behaviour::Switch;
+
+const CHECKS: &str = "(execute checks)";
+const TRIGGERED_BY: &str = " triggered by ";
+const BEFORE: &str = " (apply - before)";
 
 impl ConfigGraph<'_> {
     pub fn address(&self, vertex: u32) -> Address {
@@ -19,6 +28,11 @@ impl ConfigGraph<'_> {
             },
             (Kind::DefaultProvider(source), _) => self.provider_name(Identity { source: source.clone(), alias: None }),
             (Kind::Unseen(object), _) => object.to_string(),
+            (Kind::Checks, _) => CHECKS.to_owned(),
+            (&Kind::Trigger { resource, action }, Some(module)) => {
+                let [resource, action] = [resource, action].map(|item| &module.items[item as usize].name);
+                format!("{action}{TRIGGERED_BY}{}{BEFORE}", join(&self.config.calls[*call as usize].path, resource))
+            }
             _ => String::new(),
         };
         Address::parse(&join(&self.config.calls[*call as usize].path, &name))
@@ -39,6 +53,7 @@ impl ConfigGraph<'_> {
         let (in_root, splits_variables) = (address.module.is_empty(), release.has(Switch::SplitVariables));
         let suffix = match (&self.vertices[vertex as usize].kind, &address.object) {
             (Kind::End, _) => " (close)",
+            (Kind::Checks | Kind::Trigger { .. }, _) => "",
             (Kind::Validation(_), _) if splits_variables => " (expand, reference)",
             (Kind::Validation(_), _) => " (validation)",
             (_, Object::Resource { .. }) if blocks == Phase::Plain => "",
@@ -54,6 +69,9 @@ impl ConfigGraph<'_> {
 
     /// The vertex of the block that declares an address.
     pub fn block(&self, address: &Address) -> Option<u32> {
+        if let Object::Opaque(name) = &address.object {
+            return self.step_of_apply(name);
+        }
         let call = *self.call_by_path.get(address.module_path().as_str())?;
         let first = self.first_vertex[call as usize];
         match (&address.object, self.config.module(call)) {
@@ -72,6 +90,24 @@ impl ConfigGraph<'_> {
         }
     }
 
+    /// The configurations of a resource's provider in its module and those above, the nearest default one first.
+    pub fn providers_for(&self, resource: &Address) -> Vec<u32> {
+        let (path, wanted) = (resource.module_path(), resource.type_name().map(provider_name));
+        let mut found = Vec::new();
+        for call in self.calls_around(&path) {
+            let items = self.config.module(call).into_iter().flat_map(|module| &module.items);
+            for (item, vertex) in items.zip(self.first_vertex[call as usize] + ITEMS..) {
+                if let ItemKind::Provider { .. } = item.kind
+                    && let Object::Provider { source, alias } = self.address(vertex).object
+                    && Some(provider_type(&source)) == wanted
+                {
+                    found.push((alias.is_some(), Reverse(call), vertex));
+                }
+            }
+        }
+        found.into_iter().sorted().map(|(.., vertex)| vertex).dedup().collect()
+    }
+
     /// The vertex of a node that is no destroy.
     pub fn find(&self, node: &Node) -> Option<u32> {
         let vertex = self.block(&node.address)?;
@@ -81,6 +117,17 @@ impl ConfigGraph<'_> {
             (Phase::Validation, &Vertex { kind: Kind::Item(item), call }) => self.extra(call, Kind::Validation(item)),
             _ => None,
         }
+    }
+
+    fn step_of_apply(&self, name: &str) -> Option<u32> {
+        if name == CHECKS {
+            return self.extra(0, Kind::Checks);
+        }
+        let (action, resource) = name.strip_suffix(BEFORE)?.split_once(TRIGGERED_BY)?;
+        let (action, resource) = (Address::parse(action), Address::parse(resource));
+        let call = *self.call_by_path.get(resource.module_path().as_str())?;
+        let item = |address: &Address| self.config.module(call)?.by_name.get(&address.object.to_string()).copied();
+        self.extra(call, Kind::Trigger { resource: item(&resource)?, action: item(&action)? })
     }
 
     fn extra(&self, call: u32, kind: Kind) -> Option<u32> {

@@ -66,6 +66,11 @@ impl<'a> Providers<'a> {
         vertex
     }
 
+    /// The call and item of the block that configures the provider which `name` means in a call.
+    pub fn named(&self, call: u32, name: &str) -> Option<(u32, u32)> {
+        self.block(call, Identity::of(self.config.module(call)?, name))
+    }
+
     /// Looks in the module, then in its call's `providers` map, then, for a default configuration, in its caller.
     fn block(&self, mut call: u32, mut wanted: Identity) -> Option<(u32, u32)> {
         loop {

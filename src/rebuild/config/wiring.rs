@@ -7,7 +7,7 @@ use super::providers::Providers;
 use super::{Arc, Kind, Vertex};
 use crate::evidence::Reason;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceId, Role};
-use crate::terraform::address::{Address, Mode, Object};
+use crate::terraform::address::{Address, Mode, Object, join};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 use crate::terraform::structure::{self, Nesting, Part};
@@ -50,6 +50,7 @@ pub fn wire(config: &Config, release: Release) -> Wired {
     }
     wiring.add_arcs_to_unseen_outputs();
     wiring.add_module_arcs();
+    wiring.add_check_arcs();
     wiring.graph
 }
 
@@ -68,8 +69,11 @@ impl Wiring<'_> {
     }
 
     fn connect(&mut self, from: u32, to: u32, reason: Reason, reference: Option<ReferenceId>, varies: bool) {
+        let is_of_apply =
+            |end: u32| matches!(self.graph.vertices[end as usize].kind, Kind::Checks | Kind::Trigger { .. });
         if from != to {
-            self.graph.arcs.push(Arc { from, to, reason, reference, varies });
+            let at_apply = is_of_apply(from) || is_of_apply(to);
+            self.graph.arcs.push(Arc { from, to, reason, reference, varies, at_apply });
         }
     }
 
@@ -103,6 +107,9 @@ impl Wiring<'_> {
             ItemKind::Resource(resource) => {
                 let provider = self.provider(call, &resource.provider);
                 self.connect(vertex, provider, Reason::Provider, None, false);
+                if self.release.has(Switch::TriggerSteps) {
+                    self.add_triggers(call, index, item);
+                }
             }
             // A variable that waits for nothing can still be in a loop, through the module's start and end.
             ItemKind::Call(block) => {
@@ -119,7 +126,8 @@ impl Wiring<'_> {
             let id = ReferenceId { call, item: index, reference: position };
             if let Some((waiter, reason)) = self.waiter(id, item, reference) {
                 // Up to 1.9 only the plan graph has an import's references.
-                let varies = matches!(item.kind, ItemKind::Import { .. }) || reference.role == Role::ActionTrigger;
+                let varies = matches!(item.kind, ItemKind::Import { .. })
+                    || matches!(reference.role, Role::BeforeChange | Role::ActionTrigger);
                 let first_new = self.graph.arcs.len();
                 self.add_reference(waiter, reason, id, reference, varies);
                 if reference.role == Role::DestroyProvisioner {
@@ -135,22 +143,26 @@ impl Wiring<'_> {
         let reason = match reference.role {
             Role::DependsOn => Reason::DependsOn,
             Role::Repetition => Reason::Repetition,
-            Role::ActionTrigger if !self.release.has(Switch::ResourceAwaitsActions) => return None,
+            Role::BeforeChange | Role::ActionTrigger if self.release.has(Switch::TriggerSteps) => return None,
             _ => Reason::Reference,
         };
         match &item.kind {
             ItemKind::Call(_) => {
                 let callee = *self.callee.get(&(id.call, id.item))?;
-                if reason != Reason::Reference {
+                let variable = reference.argument.split('.').next().unwrap_or_default();
+                // OpenTofu works out the keys in `providers` as the module starts.
+                if reason != Reason::Reference || variable == "providers" {
                     return Some((self.at(callee, START), reason));
                 }
-                let variable = reference.argument.split('.').next().unwrap_or_default();
                 Some((self.inside(callee, Object::Variable(variable.to_owned()))?, Reason::ModuleArgument))
             }
             ItemKind::Variable { .. } if reference.target == item.name => None,
             ItemKind::Variable { .. } => Some((*self.validation.get(&vertex)?, reason)),
+            ItemKind::Import { .. } if reference.argument == "to" && !self.release.has(Switch::ImportAwaitsKeys) => {
+                None
+            }
             ItemKind::Import { to } => {
-                let target = Address::parse(to);
+                let target = Address::parse(&join(&self.config.calls[id.call as usize].path, to));
                 let call = self.config.call_at(&target.module_path())?;
                 Some((self.inside(call, target.object)?, reason))
             }
@@ -162,10 +174,45 @@ impl Wiring<'_> {
         }
     }
 
-    /// An action may refer to the resource that triggers it.
+    /// A resource waits for a step that runs each action before its change, and that for the action and the condition.
+    fn add_triggers(&mut self, call: u32, resource: u32, item: &Item) {
+        let references = item.references.iter().zip(0..).filter(|(reference, _)| reference.role == Role::BeforeChange);
+        let references = references.map(|(it, reference)| (it, ReferenceId { call, item: resource, reference }));
+        let is_action = |reference: &Reference| reference.target.starts_with(Mode::Action.prefix());
+        for (named, id) in references.clone().filter(|(it, _)| is_action(it)).unique_by(|(it, _)| &it.target) {
+            let Some(&action) = self.config.module(call).and_then(|it| it.by_name.get(&named.target)) else { continue };
+            let trigger = self.add(call, Kind::Trigger { resource, action });
+            self.connect(self.at(call, ITEMS + resource), trigger, Reason::Reference, Some(id), false);
+            for (reference, id) in references.clone().filter(|(it, _)| !is_action(it) || it.target == named.target) {
+                self.add_reference(trigger, Reason::Reference, id, reference, false);
+            }
+        }
+    }
+
+    /// The data sources of checks are read again once every change is made.
+    fn add_check_arcs(&mut self) {
+        let (mut readers, mut managed) = (Vec::new(), Vec::new());
+        for (call, module) in installed(self.config) {
+            for (item, vertex) in module.items.iter().zip(self.at(call, ITEMS)..) {
+                match &item.kind {
+                    ItemKind::Resource(resource) if resource.in_check => readers.push(vertex),
+                    ItemKind::Resource(resource) if resource.mode == Mode::Managed => managed.push(vertex),
+                    _ => {}
+                }
+            }
+        }
+        if !readers.is_empty() {
+            let checks = self.add(0, Kind::Checks);
+            let ends = readers.into_iter().map(|from| (from, checks)).chain(managed.into_iter().map(|to| (checks, to)));
+            ends.for_each(|(from, to)| self.connect(from, to, Reason::ChecksLast, None, false));
+        }
+    }
+
+    /// Where the resource waits for the action itself, the action may still refer to it.
     fn triggers(&self, call: u32, resource: &Reference, action: &Item) -> bool {
         let resource = self.config.module(call).and_then(|module| module.item(&resource.target));
-        resource.is_some_and(|item| item.references.iter().any(|reference| reference.target == action.name))
+        !self.release.has(Switch::TriggerSteps)
+            && resource.is_some_and(|item| item.references.iter().any(|reference| reference.target == action.name))
     }
 
     fn add_reference(&mut self, from: u32, reason: Reason, id: ReferenceId, reference: &Reference, varies: bool) {
@@ -272,6 +319,7 @@ impl Wiring<'_> {
         match self.graph.vertices[vertex as usize] {
             Vertex { kind: Kind::Start, .. } => Some(Part::Start),
             Vertex { kind: Kind::End, .. } => Some(Part::End),
+            Vertex { kind: Kind::Trigger { .. }, .. } => None,
             Vertex { kind: Kind::Item(item), call } => match self.config.module(call)?.items[item as usize].kind {
                 ItemKind::Call(_) | ItemKind::Import { .. } => None,
                 ItemKind::Provider { .. } => self.providers.is_used(vertex).then_some(Part::Member),
