@@ -1,9 +1,10 @@
 //! Compares tfknot with real Terraform and OpenTofu on random configurations.
 //!
 //! `TFKNOT_BINARIES` lists the programs, separated as in `PATH`.
-//! `TFKNOT_NULL_PROVIDER` is the path of version 2.1.2 of the null provider. `TFKNOT_SEEDS`, such as `100..200`,
-//! chooses other scenarios.
+//! `TFKNOT_NULL_PROVIDER` is the path of version 2.1.2 of the null provider, and `TFKNOT_LOCAL_PROVIDER` that of
+//! version 2.9.0 of the local provider, which has an action. `TFKNOT_SEEDS`, such as `100..200`, chooses other scenarios.
 
+mod features;
 mod stack;
 mod workspace;
 
@@ -12,7 +13,7 @@ use std::ops::Range;
 
 use stack::Stack;
 use tfknot::report::{Certainty, Checked, Cycle, Detail, Fix};
-use tfknot::{Inputs, MemoryFolder, Options, Report};
+use tfknot::{Inputs, MemoryFolder, Options, Report, Switch};
 use workspace::{Failure, Program, Workspace};
 
 fn seeds() -> Range<u64> {
@@ -90,7 +91,7 @@ fn configuration_cycles_match() {
             let (mut random, scenario) = (fastrand::Rng::with_seed(seed), format!("{} seed {seed}", program.release));
             let mut stack = Stack::random(&mut random, program.release);
             stack.add_back_reference(&mut random);
-            let workspace = Workspace::new(&program, &stack);
+            let workspace = Workspace::new(&program, &stack.files());
             let report = explain(&program, &[], Some(stack.files()));
             match workspace.fails(&["validate"]) {
                 Some(Failure { log, .. }) => tally.compare(&scenario, &report, &explain(&program, &[&log], None)),
@@ -100,6 +101,47 @@ fn configuration_cycles_match() {
         }
     }
     tally.assert_sound();
+}
+
+#[test]
+#[ignore = "needs TFKNOT_BINARIES"]
+fn cycles_through_newer_features_match() {
+    let mut tally = Tally::default();
+    for program in Program::all().iter().filter(|program| program.release.has(Switch::PlanBuildsApplyGraph)) {
+        for seed in seeds() {
+            let scenario = format!("{} seed {seed}", program.release);
+            let files = features::random(&mut fastrand::Rng::with_seed(seed), program.release);
+            let is_predicted = !explain(program, &[], Some(files.clone())).findings.is_empty();
+            match Workspace::new(program, &files).error(&["plan"]) {
+                Some(Failure { error, log }) if error.contains("Cycle:") => {
+                    tally.faults.extend((!is_predicted).then(|| format!("{scenario}: missed")));
+                    let report = explain(program, &[error.as_bytes()], Some(files));
+                    tally.compare(&scenario, &report, &explain(program, &[&log], None));
+                }
+                // With an id that is not known yet the plan stops, before the cycles of the apply could show.
+                Some(Failure { error, .. }) => assert!(error.contains("Invalid import id"), "{scenario}: {error}"),
+                None => tally.faults.extend(is_predicted.then(|| format!("{scenario}: false alarm"))),
+            }
+        }
+    }
+    tally.assert_sound();
+}
+
+#[test]
+#[ignore = "needs TFKNOT_BINARIES"]
+fn loops_of_moves_match() {
+    let mut loops = 0;
+    for program in Program::all().iter().filter(|program| program.release.has(Switch::MovedBlocks)) {
+        for seed in seeds() {
+            let files = features::random_moves(&mut fastrand::Rng::with_seed(seed));
+            let failure = Workspace::new(program, &files).error(&["plan"]);
+            let is_loop = failure.is_some_and(|failure| failure.error.contains("Cyclic dependency"));
+            let is_predicted = !explain(program, &[], Some(files)).findings.is_empty();
+            assert_eq!(is_predicted, is_loop, "{} seed {seed}", program.release);
+            loops += usize::from(is_loop);
+        }
+    }
+    assert!(loops > 0, "no scenario made a loop");
 }
 
 #[test]
@@ -116,9 +158,9 @@ fn destroy_cycles_match_and_checked_fixes_work() {
 fn change_and_compare(program: &Program, seed: u64, tally: &mut Tally) {
     let (mut random, scenario) = (fastrand::Rng::with_seed(seed), format!("{} seed {seed}", program.release));
     let mut stack = Stack::random(&mut random, program.release);
-    let state = Workspace::new(program, &stack).applied();
+    let state = Workspace::new(program, &stack.files()).applied();
     stack.change(&mut random);
-    let prepared = || Workspace::new(program, &stack).with_state(&state);
+    let prepared = || Workspace::new(program, &stack.files()).with_state(&state);
     let workspace = prepared();
     let failure = workspace.fails_to_change();
     let predicted = workspace.saved_plan().map(|plan| explain(program, &[&plan], None));
@@ -134,7 +176,7 @@ fn change_and_compare(program: &Program, seed: u64, tally: &mut Tally) {
             .filter(|report| cycles(report).next().is_none())
             .map(|_| format!("{scenario}: the plan's cycle was missed")),
     );
-    let report = explain(program, &[&error, &state], Some(stack.files()));
+    let report = explain(program, &[error.as_bytes(), &state], Some(stack.files()));
     tally.compare(&scenario, &report, &explain(program, &[&log], None));
     let [(_, fixes)] = cycles(&report).collect::<Vec<_>>()[..] else { return };
     for fix in fixes.iter().filter(|fix| fix.checked != Checked::None) {

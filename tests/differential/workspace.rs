@@ -7,9 +7,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 use tfknot::report::Fix;
-use tfknot::{Release, Switch, Tool};
-
-use crate::stack::Stack;
+use tfknot::{MemoryFolder, Release, Switch, Tool};
 
 pub struct Program {
     path: PathBuf,
@@ -29,9 +27,9 @@ impl Program {
     }
 }
 
-/// What a run that ended in a cycle printed.
+/// What a run that failed printed.
 pub struct Failure {
-    pub error: Vec<u8>,
+    pub error: String,
     pub log: Vec<u8>,
 }
 
@@ -52,20 +50,28 @@ pub struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(program: &'a Program, stack: &Stack) -> Workspace<'a> {
+    pub fn new(program: &'a Program, files: &MemoryFolder) -> Workspace<'a> {
         let workspace = Workspace { program, directory: TempDir::new().unwrap() };
-        stack.files().0.iter().for_each(|(path, bytes)| workspace.write(path, bytes));
+        files.0.iter().for_each(|(path, bytes)| workspace.write(path, bytes));
         // State may need the provider after the last block of it has gone.
         workspace.write("provider.tf", b"provider \"null\" {}\n");
-        let provider = std::env::var("TFKNOT_NULL_PROVIDER").expect("TFKNOT_NULL_PROVIDER is the provider's path");
-        let registry = if program.release.tool == Tool::OpenTofu { "opentofu.org" } else { "terraform.io" };
-        let layout = format!("plugins/registry.{registry}/hashicorp/null/2.1.2/{}_amd64", std::env::consts::OS);
-        let directory = workspace.path(if program.release.has(Switch::ProviderSources) { &layout } else { "plugins" });
+        workspace.install("TFKNOT_NULL_PROVIDER", "null/2.1.2");
+        if program.release.has(Switch::Actions) {
+            workspace.install("TFKNOT_LOCAL_PROVIDER", "local/2.9.0");
+        }
+        workspace.succeeds(&["init", "-plugin-dir=plugins"]).unwrap();
+        workspace
+    }
+
+    fn install(&self, variable: &str, name_and_version: &str) {
+        let provider = std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is the provider's path"));
+        let release = self.program.release;
+        let registry = if release.tool == Tool::OpenTofu { "opentofu.org" } else { "terraform.io" };
+        let layout = format!("plugins/registry.{registry}/hashicorp/{name_and_version}/{}_amd64", std::env::consts::OS);
+        let directory = self.path(if release.has(Switch::ProviderSources) { &layout } else { "plugins" });
         fs::create_dir_all(&directory).unwrap();
         let copy = directory.join(Path::new(&provider).file_name().unwrap());
         fs::hard_link(&provider, &copy).or_else(|_| fs::copy(&provider, &copy).map(drop)).unwrap();
-        workspace.succeeds(&["init", "-plugin-dir=plugins"]).unwrap();
-        workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -99,17 +105,18 @@ impl<'a> Workspace<'a> {
         fs::read(self.path("terraform.tfstate")).unwrap()
     }
 
-    /// `None` if the command succeeds. Any error but a cycle is a fault of the test.
-    pub fn fails(&self, arguments: &[&str]) -> Option<Failure> {
+    /// The error, if the command fails.
+    pub fn error(&self, arguments: &[&str]) -> Option<Failure> {
         let level = if self.program.release.has(Switch::CoreLog) { "error" } else { "trace" };
         let output =
             self.command(arguments).env("TF_LOG", level).env("TF_LOG_PATH", self.path("log")).output().unwrap();
-
         let error = outcome(output).err().filter(|error| !trips_itself(error))?;
-        assert!(error.contains("Cycle:"), "{error}");
-        let failure = Failure { error: error.into_bytes(), log: fs::read(self.path("log")).unwrap() };
-        failure.keep_for_inference();
-        Some(failure)
+        Some(Failure { error, log: fs::read(self.path("log")).unwrap() })
+    }
+
+    /// The same, where any error but a cycle is a fault of the test.
+    pub fn fails(&self, arguments: &[&str]) -> Option<Failure> {
+        self.error(arguments).inspect(|Failure { error, .. }| assert!(error.contains("Cycle:"), "{error}"))
     }
 
     /// Plans, and applies too where only the apply finds a cycle.
