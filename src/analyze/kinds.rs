@@ -2,7 +2,7 @@
 
 use crate::findings::{self, Context, Found};
 use crate::report::{Finding, Gap};
-use crate::{untyped, words};
+use crate::words;
 
 /// Cycles first, since the others may follow from one.
 pub fn find(context: &Context) -> Found<Finding, Gap> {
@@ -14,13 +14,22 @@ pub fn find(context: &Context) -> Found<Finding, Gap> {
 
     add(&mut all, findings::self_reference::find(context), words::self_reference::finding, |gap| match gap {});
 
-    let Context { clues, config, told, .. } = *context;
-    add_untyped(&mut all, |gaps| findings::neighbours::diagnose(clues, config, told.release, has_cycle, gaps));
+    let (release, tool) = (context.release(), context.release().tool);
+    let found = findings::collision::find(context);
+    add(&mut all, found, |it| words::collision::finding(it, release), |gap| words::collision::gap(gap, release));
+    let found = findings::partial_destroy::find(context);
+    add(&mut all, found, |it| words::partial_destroy::finding(it, tool), words::partial_destroy::gap);
+    let found = findings::replacement::find(context);
+    add(
+        &mut all,
+        found,
+        |it| words::replacement::finding(it, tool, has_cycle),
+        |gap| words::replacement::gap(gap, tool),
+    );
 
     all
 }
 
-#[allow(dead_code)] // TRANSITION
 fn add<F, G>(
     all: &mut Found<Finding, Gap>,
     found: Found<F, G>,
@@ -29,12 +38,4 @@ fn add<F, G>(
 ) {
     all.findings.extend(found.findings.into_iter().map(finding));
     all.gaps.extend(found.gaps.into_iter().map(gap));
-}
-
-/// TRANSITION
-#[allow(dead_code)]
-fn add_untyped(all: &mut Found<Finding, Gap>, find: impl FnOnce(&mut Vec<untyped::Gap>) -> Vec<untyped::Finding>) {
-    let mut gaps = Vec::new();
-    let findings = find(&mut gaps);
-    add(all, Found { findings, gaps }, Into::into, Into::into);
 }

@@ -1,6 +1,6 @@
 //! What the inputs themselves leave open, whatever was found in them.
 
-use crate::model::clues::Clues;
+use crate::model::clues::{Clues, Problem};
 use crate::model::config::Config;
 use crate::model::dump::DumpKind;
 
@@ -64,7 +64,7 @@ pub fn against_all_clear(clues: &Clues, has_configuration: bool, first_input: &s
     let has_graph = clues.graphs.iter().any(|graph| matches!(graph.kind, DumpKind::Dot | DumpKind::Units));
     let could_show = has_graph || has_configuration || clues.plans.iter().any(|plan| plan.complete);
     let reports_cycle = !clues.partial_dumps.is_empty() || !clues.unit_cycles.is_empty();
-    let nameless = clues.diagnostics.iter().find(|error| error.summary == "Cycle");
+    let nameless = clues.diagnostics.iter().find(|error| error.problem == Problem::CycleWithoutNames);
     let invalid = clues.graphs.iter().filter(|graph| graph.kind == DumpKind::Log).map(|graph| &graph.input);
     let failed = clues.diagnostics.iter().map(|error| &error.input).chain(invalid).next();
     let too_little = || match (clues.plans.first(), clues.states.first()) {

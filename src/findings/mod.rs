@@ -3,10 +3,10 @@
 
 pub mod collision;
 pub mod cycle;
+mod failed;
 mod fix;
 pub mod inputs;
 pub mod keep;
-pub mod neighbours;
 pub mod partial_destroy;
 pub mod replacement;
 pub mod self_reference;

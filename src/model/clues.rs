@@ -1,9 +1,14 @@
 //! Everything that was read from files and pastes.
 
+mod diagnostic;
+
+pub use diagnostic::{Diagnostic, Holder, NameTaken, Operation, Place, Problem, Short, TooFewInstances};
+
 use super::dump::GraphDump;
-use super::plan::Plan;
+use super::plan::{Change, Plan};
 use super::state::State;
 use crate::folder::MemoryFolder;
+use crate::providers::Providers;
 use crate::terraform::release::{Release, Tool};
 
 /// The contents of every input but directories. `input` fields name the input that a clue came from.
@@ -22,12 +27,31 @@ pub struct Clues {
     pub plans: Vec<Plan>,
     /// The configuration inside each saved plan, laid out as a checkout after `terraform init`.
     pub saved_configs: Vec<(String, MemoryFolder)>,
+    /// With any schemas that were given.
+    pub providers: Providers,
     /// The release that ran, where a log or a plan says so. State only tells who last wrote it.
     pub release: Option<Release>,
     /// Which program ran, where that is all that shows.
     pub tool: Option<Tool>,
     /// A log shows objects being destroyed, or a `destroy` command.
     pub destroy_ran: bool,
+}
+
+impl Clues {
+    /// The changes to current objects, in every plan.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.plans.iter().flat_map(|plan| &plan.changes).filter(|change| change.deposed.is_none())
+    }
+
+    /// The errors that no finding tells of.
+    #[allow(dead_code)] // TRANSITION
+    pub fn unexplained_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|error| match &error.problem {
+            Problem::TooFewInstances(found) => found.short(self.destroy_ran).is_empty(),
+            Problem::NameTaken(_) => false,
+            Problem::CycleWithoutNames | Problem::Other => true,
+        })
+    }
 }
 
 /// One `Error: Cycle:`.
@@ -66,26 +90,4 @@ pub struct UnitCycle {
     pub input: String,
     /// The loop alone, each unit once: each waits for the next, and the last for the first. May be empty.
     pub units: Vec<String>,
-}
-
-/// An error of Terraform's. Its text may hold secrets: take names from it, and never copy it into a report.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Diagnostic {
-    pub input: String,
-    /// What follows `Error: `, with wrapped lines joined.
-    pub summary: String,
-    /// The lines after it, without box or prefix, as plain output has them.
-    pub body: Vec<String>,
-    /// From `with ADDRESS,`.
-    pub address: Option<String>,
-    pub at: Option<Place>,
-}
-
-/// From `on FILE line N, in CONTEXT:`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Place {
-    pub file: String,
-    pub line: u32,
-    /// Such as `resource "aws_eks_node_group" "workers"` or `locals`.
-    pub context: Option<String>,
 }

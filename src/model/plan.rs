@@ -101,6 +101,11 @@ impl Action {
 }
 
 impl Change {
+    /// What the input calls it.
+    pub fn name(&self) -> Option<String> {
+        self.label.clone().or_else(|| self.address.as_ref().map(Address::to_string))
+    }
+
     /// The resource's type, which even a fragment with no header may show.
     pub fn type_name(&self) -> Option<&str> {
         match &self.address {

@@ -35,13 +35,13 @@ pub fn line(line: &Line, found: &mut Found) {
     }
 }
 
-/// OpenTofu gives itself away by its registry, in the address of nearly every provider.
-pub fn tool_of(text: &str) -> Tool {
-    if text.contains("registry.opentofu.org/") { Tool::OpenTofu } else { Tool::Terraform }
-}
-
 pub fn release(tool: Tool, version: &str) -> Option<Release> {
     version.parse().ok().map(|release| Release { tool, ..release })
+}
+
+/// From the `version` message of the `-json` stream.
+pub fn release_of_event(event: &serde_json::Value) -> Option<Release> {
+    PROGRAMS.iter().find_map(|&(_, tool)| release(tool, event[tool.program()].as_str()?))
 }
 
 /// Reads what follows the program's name at the start of a line.

@@ -41,8 +41,9 @@ pub fn read(bytes: &mut dyn Read, found: &mut Found) -> Result<(), Error> {
     let mut state = state::file(input, &refreshed)?;
     let mut plan = plan::protobuf(input, changes)?;
     // The changes record a version, but not of which program.
-    let by_tofu = entries.get(LOCK_FILE).is_some_and(|lock| memchr::memmem::find(lock, b"\"tofu init\"").is_some())
-        || [state.release, plan.release].iter().flatten().any(|release| release.tool == Tool::OpenTofu);
+    let by_tofu =
+        entries.get(LOCK_FILE).is_some_and(|lock| Tool::that_wrote(&String::from_utf8_lossy(lock)) == Tool::OpenTofu)
+            || [state.release, plan.release].iter().flatten().any(|release| release.tool == Tool::OpenTofu);
     let tool = if by_tofu { Tool::OpenTofu } else { Tool::Terraform };
     plan.release = plan.release.or(state.release).map(|release| Release { tool, ..release });
     state.release = plan.release;

@@ -2,12 +2,15 @@
 #![allow(dead_code, unused_imports, unused_macros)] // TRANSITION
 
 pub mod changes;
+pub mod collision;
 pub mod counting;
 pub mod cycle;
 pub mod fix;
 pub mod inputs;
 pub mod lists;
+pub mod partial_destroy;
 pub mod releases;
+pub mod replacement;
 pub mod self_reference;
 pub mod template;
 

@@ -2,65 +2,74 @@
 
 mod cause;
 mod fixes;
-mod message;
-mod resource;
-mod wording;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::neighbours::{Known, MOST_WITH_SOURCE, note_gap};
+pub use cause::{Cause, CreatesFirst};
+pub use fixes::{Assumption, Fix, Remedy};
+
+use super::failed::{Failed, MOST_WITH_SOURCE};
+use super::{Context, Found};
 use crate::edit::declared::{Declared, Written};
+use crate::evidence::Certainty;
+use crate::model::clues::{Diagnostic, Problem};
 use crate::model::plan::{Action, Change, Extent};
 use crate::providers::names::{NameRule, name_argument};
+use crate::source::Location;
 use crate::terraform::address::Address;
-use crate::untyped::{Certainty, Code, Detail, Finding, Gap, Location, NameCollision};
-use cause::{Cause, Flag};
-use resource::Resource;
 
-/// One collision, with all that is known about it.
-struct Case<'a> {
-    known: &'a Known<'a>,
-    resource: Resource,
-    rule: Option<NameRule>,
-    /// `None` where the inputs cannot tell.
-    cause: Option<Cause<'a>>,
-    certainty: Certainty,
-    predicted: bool,
-    change: Option<&'a Change>,
-    declared: Option<Declared<'a>>,
-    flag: Option<Flag>,
+/// The cause is `None` where the inputs cannot tell.
+pub type Finding<'a> = super::Finding<Subject<'a>, Option<Cause<'a>>, Remedy<'a>, Assumption>;
+
+pub struct Subject<'a> {
+    pub resource: Failed,
+    /// It has not happened yet: the plan will run into it.
+    pub predicted: bool,
+    pub change: Option<&'a Change>,
+    pub creates_first: Option<CreatesFirst>,
 }
 
-pub fn findings(known: &Known, gaps: &mut Vec<Gap>) -> Vec<Finding> {
-    let errors = known.clues.diagnostics.iter();
-    let failed = errors.filter_map(|error| message::read(error).map(|taken| (resource::of(known, error), taken.by)));
-    let failed = failed.unique().collect_vec();
+pub enum Gap {
+    HolderIsGuessed,
+}
+
+/// One collision, with what its cause and fixes are worked out from.
+struct Case<'c, 'a> {
+    context: &'c Context<'a>,
+    subject: Subject<'a>,
+    rule: Option<NameRule>,
+    declared: Option<Declared<'a>>,
+}
+
+pub fn find<'a>(context: &Context<'a>) -> Found<Finding<'a>, Gap> {
+    let taken = |error: &Diagnostic| {
+        let Problem::NameTaken(taken) = &error.problem else { return None };
+        Some((Failed::of(context, error, taken.type_name.as_deref(), Action::creates), taken.holder))
+    };
+    let failed = context.clues.diagnostics.iter().filter_map(taken).unique().collect_vec();
     let mut told: FxHashSet<Address> = failed.iter().filter_map(|(resource, _)| resource.address.clone()).collect();
-    let mut findings = Vec::new();
+    let (mut findings, mut is_guessed) = (Vec::new(), false);
     for (resource, holder) in failed {
-        let mut case = Case::new(known, resource, findings.len() < MOST_WITH_SOURCE);
-        case.change = known.changes().filter(|change| case.resource.is(change.address.as_ref())).last();
-        let found = cause::find(&case, holder);
-        (case.cause, case.certainty) = found.map_or((None, Certainty::Inferred), |it| (Some(it.0), it.1));
-        if case.certainty == Certainty::Inferred && holder.is_none() {
-            let remedy =
-                format!("Run `{} plan -out=plan.tfplan`, then `tfknot error.txt plan.tfplan`.", known.program());
-            note_gap(gaps, "Only a plan can tell for certain which object holds a name that is taken.", remedy);
-        }
-        findings.push(case.finding());
+        let change = context.clues.changes().filter(|change| resource.is(change.address.as_ref())).last();
+        let case = Case::new(context, resource, change, findings.len() < MOST_WITH_SOURCE);
+        let (cause, certainty) = cause::find(&case, holder).unzip();
+        let certainty = certainty.unwrap_or(Certainty::Inferred);
+        is_guessed |= certainty == Certainty::Inferred && holder.is_none();
+        findings.push(case.finding(cause, certainty));
     }
-    for plan in &known.clues.plans {
+    for plan in &context.clues.plans {
         for (change, address) in plan.changes.iter().filter_map(|change| Some((change, change.address.as_ref()?))) {
-            if keeps_name(change) && creates_first(known, change, address) && told.insert(address.clone()) {
-                let case = Case::new(known, Resource::at(address.clone()), findings.len() < MOST_WITH_SOURCE);
+            if keeps_name(change) && creates_first(context, change, address) && told.insert(address.clone()) {
+                let resource = Failed::at(address.clone());
+                let mut case = Case::new(context, resource, Some(change), findings.len() < MOST_WITH_SOURCE);
+                case.subject.predicted = true;
                 let certainty = if plan.complete { Certainty::Derived } else { Certainty::Inferred };
-                let cause = Some(Cause::CreatedFirst);
-                findings.push(Case { cause, certainty, predicted: true, change: Some(change), ..case }.finding());
+                findings.push(case.finding(Some(Cause::CreatedFirst), certainty));
             }
         }
     }
-    findings
+    Found { findings, gaps: Vec::from_iter(is_guessed.then_some(Gap::HolderIsGuessed)) }
 }
 
 /// Whether the object that replaces one gets its name, in the same place. A generated name shows as unknown.
@@ -76,45 +85,28 @@ fn keeps_name(change: &Change) -> bool {
         && !changing.map(|difference| difference.path.to_string()).any(frees_name)
 }
 
-fn creates_first(known: &Known, change: &Change, address: &Address) -> bool {
+fn creates_first(context: &Context, change: &Change, address: &Address) -> bool {
     match change.action {
-        Action::Replace => Flag::of(known, address).is_some(),
+        Action::Replace => CreatesFirst::of(context, address).is_some(),
         action => action != Action::DeleteThenCreate,
     }
 }
 
-impl<'a> Case<'a> {
-    fn new(known: &'a Known<'a>, resource: Resource, with_source: bool) -> Case<'a> {
-        let address = resource.address.as_ref().filter(|_| resource.has_module);
+impl<'c, 'a> Case<'c, 'a> {
+    fn new(context: &'c Context<'a>, resource: Failed, change: Option<&'a Change>, with_source: bool) -> Self {
+        let address = resource.absolute();
+        let creates_first = address.and_then(|address| CreatesFirst::of(context, address));
         Case {
-            known,
+            context,
             rule: resource.type_name.as_deref().and_then(name_argument),
-            cause: None,
-            certainty: Certainty::Inferred,
-            predicted: false,
-            change: None,
-            declared: address.filter(|_| with_source).and_then(|address| known.declared(address)),
-            flag: address.and_then(|address| Flag::of(known, address)),
-            resource,
+            declared: address.filter(|_| with_source).and_then(|address| Declared::find(context.config?, address)),
+            subject: Subject { resource, predicted: false, change, creates_first },
         }
     }
 
-    fn finding(self) -> Finding {
-        Finding {
-            code: Code::NameCollision,
-            headline: wording::headline(&self),
-            explanation: wording::explanation(&self),
-            certainty: self.certainty,
-            root: None,
-            location: self.name_location(),
-            fixes: fixes::fixes(&self),
-            prevention: None,
-            detail: Detail::NameCollision(NameCollision {
-                address: self.resource.address.as_ref().map(Address::to_string),
-                cause: self.cause.map(Cause::word),
-                predicted: self.predicted,
-            }),
-        }
+    fn finding(self, cause: Option<Cause<'a>>, certainty: Certainty) -> Finding<'a> {
+        let (location, fixes) = (self.name_location(), fixes::fixes(&self, cause));
+        Finding { subject: self.subject, cause, certainty, location, fixes, prevention: None }
     }
 
     /// The argument that gives the name, or else the block.

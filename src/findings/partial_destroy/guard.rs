@@ -1,48 +1,25 @@
 //! The guard that lets an expression do without an instance.
 
-use super::message::{Failure, Operation};
+use super::Failure;
+use crate::edit::Edits;
 use crate::edit::declared::{Declared, line_bytes};
-use crate::edit::patch::Edit;
-use crate::findings::neighbours::Known;
+use crate::findings::Context;
+use crate::findings::failed::items_at;
 use crate::lexical::is_in_name;
-use crate::read::config::syntax::{Body, Expr, ExprKind, Step};
-use crate::source::Span;
-use crate::untyped::Location;
-
-pub fn summary(failure: &Failure) -> &'static str {
-    match failure.operation {
-        Operation::Coalescelist => "Give coalescelist a last fallback, such as [\"\"].",
-        Operation::Legacy => "Read the attribute through a list that has a fallback.",
-        Operation::Index | Operation::Call => "Wrap the expression in try, with a fallback.",
-    }
-}
-
-/// The guard, for where there is no source to patch.
-pub fn example(failure: &Failure) -> String {
-    let name = &failure.gone[0];
-    let attribute = failure.reference.as_deref().filter(|it| !it.ends_with(']')).and_then(|it| it.rsplit('.').next());
-    match failure.operation {
-        Operation::Coalescelist => "coalescelist(<the lists that it has now>, [\"\"])".to_owned(),
-        Operation::Call => "try(<the call as it is now>, null)".to_owned(),
-        Operation::Index => match &failure.reference {
-            Some(reference) => format!("try({reference}, null)"),
-            None => format!("try({name}[<key>].<attribute>, null)"),
-        },
-        Operation::Legacy if name.starts_with("module.") => format!("element(concat({name}, list(\"\")), 0)"),
-        Operation::Legacy => format!("element(concat({name}.*.{}, list(\"\")), 0)", attribute.unwrap_or("<attribute>")),
-    }
-}
+use crate::model::clues::Operation;
+use crate::model::syntax::{Body, Expr, ExprKind, Step};
+use crate::source::{Location, Span};
 
 /// The expression that failed.
 pub struct Site<'a> {
     pub at: Location,
     /// `None` unless it is the user's own to edit.
-    pub edits: Option<Vec<Edit<'a>>>,
+    pub edits: Option<Edits<'a>>,
 }
 
-pub fn find<'a>(known: &Known<'a>, failure: &Failure) -> Option<Site<'a>> {
+pub fn find<'a>(context: &Context<'a>, failure: &Failure) -> Option<Site<'a>> {
     let place = failure.at?;
-    let (_, module, item) = known.items_at(place).next()?;
+    let (_, module, item) = items_at(context, place).next()?;
     let declared = Declared::new(module, item)?;
     let line = line_bytes(&module.files[item.span.file as usize].text, place.line)?;
     let is_on_line =
@@ -82,11 +59,11 @@ fn fails(declared: &Declared, expression: &Expr, failure: &Failure) -> bool {
     let starts_name =
         |text: &str, name: &str| text.strip_prefix(name).is_some_and(|rest| !rest.starts_with(is_in_name));
     let reads_gone =
-        || failure.gone.iter().any(|name| text.match_indices(name).any(|(at, _)| starts_name(&text[at..], name)));
+        || failure.names().any(|name| text.match_indices(name).any(|(at, _)| starts_name(&text[at..], name)));
     let indexes = |steps: &[Step]| steps.iter().any(|step| matches!(step, Step::Index(_)));
-    match (&expression.kind, failure.operation) {
+    match (&expression.kind, failure.error.operation) {
         (ExprKind::Traversal(_, steps), Operation::Index) => {
-            indexes(steps) && failure.gone.iter().any(|name| starts_name(text, name))
+            indexes(steps) && failure.names().any(|name| starts_name(text, name))
         }
         (ExprKind::Access(_, steps), Operation::Index) => indexes(steps) && reads_gone(),
         (ExprKind::Call(name, _), Operation::Coalescelist) => name == "coalescelist" && reads_gone(),
@@ -97,12 +74,10 @@ fn fails(declared: &Declared, expression: &Expr, failure: &Failure) -> bool {
     }
 }
 
-fn edit<'a>(declared: &Declared<'a>, expression: &Expr, is_operand: bool, failure: &Failure) -> Option<Edit<'a>> {
-    if let (ExprKind::Call(_, lists), Operation::Coalescelist) = (&expression.kind, failure.operation) {
-        let last = lists.last()?.span;
-        let is_expanded = declared.text(Span { start: last.end, ..expression.span }).contains("...");
-        return declared.edit(Span { start: last.end, ..last }, ", [\"\"]".to_owned()).filter(|_| !is_expanded);
+fn edit<'a>(declared: &Declared<'a>, expression: &Expr, is_operand: bool, failure: &Failure) -> Option<Edits<'a>> {
+    if failure.error.operation == Operation::Coalescelist {
+        return declared.add_to_list(expression, &["[\"\"]".to_owned()]);
     }
     let fallback = if is_operand { "\"\"" } else { "null" };
-    declared.edit(expression.span, format!("try({}, {fallback})", declared.text(expression.span)))
+    declared.replace(expression.span, format!("try({}, {fallback})", declared.text(expression.span)))
 }

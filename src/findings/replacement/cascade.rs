@@ -5,22 +5,21 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cause::{Cause, Reading};
-use super::subject;
-use crate::findings::neighbours::Known;
+use super::cause::{Cause, Forcing};
+use crate::evidence::Certainty;
+use crate::findings::Context;
 use crate::model::config::{ItemKind, Reference, Role};
 use crate::model::plan::{Action, Change, Hidden, Value};
 use crate::providers::names::is_identity;
 use crate::terraform::address::{Address, join};
-use crate::untyped::{CascadeStep, Certainty};
 
 /// Steps kept of one chain. Each finding along a chain has its own copy.
 const MOST_STEPS: usize = 16;
 
 /// For each change of a plan, the one that sets it off.
-pub struct Cascades<'a> {
+pub struct Cascades<'f, 'a> {
     changes: &'a [Change],
-    readings: &'a [Option<Reading<'a>>],
+    forcings: &'f [Option<Forcing<'a>>],
     links: Vec<Option<(usize, Certainty)>>,
     origins: Vec<Origin>,
     followers: Vec<usize>,
@@ -36,24 +35,36 @@ struct Origin {
 
 /// The way from the change that started it to one replacement.
 pub struct Chain<'a> {
-    pub root: &'a Change,
-    pub steps: Vec<CascadeStep>,
+    pub steps: Vec<Step<'a>>,
     pub left_out: usize,
     pub certainty: Certainty,
 }
 
-impl<'a> Cascades<'a> {
-    pub fn trace(known: &Known, changes: &'a [Change], readings: &'a [Option<Reading<'a>>]) -> Cascades<'a> {
+pub struct Step<'a> {
+    pub change: &'a Change,
+    pub attribute: Option<String>,
+    /// How sure it is that the step before causes this one.
+    pub certainty: Certainty,
+}
+
+impl<'a> Chain<'a> {
+    pub fn root(&self) -> &'a Change {
+        self.steps[0].change
+    }
+}
+
+impl<'f, 'a> Cascades<'f, 'a> {
+    pub fn trace(context: &Context, changes: &'a [Change], forcings: &'f [Option<Forcing<'a>>]) -> Self {
         let sources = OnceCell::new();
-        let link = |(at, reading): (usize, &Option<Reading>)| {
-            let reading = reading.as_ref().filter(|reading| reading.cause.has_upstream())?;
-            sources.get_or_init(|| Sources::new(changes, readings)).of(known, at, reading)
+        let link = |(at, forcing): (usize, &Option<Forcing>)| {
+            let forcing = forcing.as_ref().filter(|forcing| forcing.cause.has_upstream())?;
+            sources.get_or_init(|| Sources::new(changes, forcings)).of(context, at, forcing)
         };
-        let mut links: Vec<_> = readings.iter().enumerate().map(link).collect();
+        let mut links: Vec<_> = forcings.iter().enumerate().map(link).collect();
         let origins = origins(&mut links);
         let mut followers = vec![0; changes.len()];
         origins.iter().filter(|origin| origin.depth > 0).for_each(|origin| followers[origin.root] += 1);
-        Cascades { changes, readings, links, origins, followers }
+        Cascades { changes, forcings, links, origins, followers }
     }
 
     pub fn depth(&self, change: usize) -> usize {
@@ -74,13 +85,13 @@ impl<'a> Cascades<'a> {
         if left_out > 0 {
             steps[1].certainty = certainty;
         }
-        Some(Chain { root: &self.changes[root], steps, left_out, certainty })
+        Some(Chain { steps, left_out, certainty })
     }
 
-    fn step(&self, at: usize) -> CascadeStep {
+    fn step(&self, at: usize) -> Step<'a> {
         let change = &self.changes[at];
-        let attribute = match &self.readings[at] {
-            Some(reading) => reading.attributes.first().cloned(),
+        let attribute = match &self.forcings[at] {
+            Some(forcing) => forcing.attributes.first().cloned(),
             None if change.action == Action::Update => {
                 let cause = change.differences.iter().find(|difference| !difference.after.is_unknown());
                 cause.map(|difference| difference.path.to_string())
@@ -88,7 +99,7 @@ impl<'a> Cascades<'a> {
             None => None,
         };
         let certainty = self.links[at].map_or(Certainty::Observed, |(_, certainty)| certainty);
-        CascadeStep { address: subject(change), attribute, certainty }
+        Step { change, attribute, certainty }
     }
 }
 
@@ -129,7 +140,7 @@ struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    fn new(changes: &'a [Change], readings: &[Option<Reading>]) -> Sources<'a> {
+    fn new(changes: &'a [Change], forcings: &[Option<Forcing>]) -> Sources<'a> {
         let mut sources = Sources { changes, ..Sources::default() };
         let is_source = |change: &Change| !matches!(change.action, Action::NoOp | Action::Delete | Action::Forget);
         for (at, change) in changes.iter().enumerate().filter(|(_, change)| is_source(change)) {
@@ -140,7 +151,7 @@ impl<'a> Sources<'a> {
                 sources.reads.entry(address.module_path()).or_default().push(at);
             }
             // An attachment often has the id of what it is attached to.
-            let borrowed: FxHashSet<_> = readings[at].iter().flat_map(awaited_values).collect();
+            let borrowed: FxHashSet<_> = forcings[at].iter().flat_map(awaited_values).collect();
             let identities = change.differences.iter().filter(|it| it.path.names().next().is_some_and(is_identity));
             for value in identities.filter_map(|identity| identity.before.hidden()) {
                 if value.is_distinctive() && !borrowed.contains(value) {
@@ -151,12 +162,12 @@ impl<'a> Sources<'a> {
         sources
     }
 
-    fn of(&self, known: &Known, at: usize, reading: &Reading) -> Option<(usize, Certainty)> {
+    fn of(&self, context: &Context, at: usize, forcing: &Forcing) -> Option<(usize, Certainty)> {
         let address = self.changes[at].address.as_ref()?;
-        let mut owners = awaited_values(reading).flat_map(Hidden::parts).filter_map(|it| self.by_identity.get(&it));
+        let mut owners = awaited_values(forcing).flat_map(Hidden::parts).filter_map(|it| self.by_identity.get(&it));
         let owner = owners.find(|&&owner| owner != at).copied();
-        let blocks = referred_to(known, address, reading).unwrap_or_else(|| printed(address, reading));
-        let changing = blocks.iter().filter(|block| self.changes_value(block, reading.cause)).collect_vec();
+        let blocks = referred_to(context, address, forcing).unwrap_or_else(|| printed(address, forcing));
+        let changing = blocks.iter().filter(|block| self.changes_value(block, forcing.cause)).collect_vec();
         let owner_among = owner
             .filter(|&owner| self.changes[owner].address.as_ref().is_some_and(|it| changing.contains(&&it.block())));
         match (owner_among, changing.first()) {
@@ -166,10 +177,8 @@ impl<'a> Sources<'a> {
                 Some((self.instance(block, address), if is_only { Certainty::Derived } else { Certainty::Inferred }))
             }
             // The configuration shows that nothing in the plan is the source.
-            (None, None) if known.graph.is_some_and(|graph| graph.block(address).is_some()) && blocks.is_empty() => {
-                None
-            }
-            (None, None) => owner.or_else(|| self.only_read(address, reading)).map(|at| (at, Certainty::Inferred)),
+            (None, None) if context.graph.block(address).is_some() && blocks.is_empty() => None,
+            (None, None) => owner.or_else(|| self.only_read(address, forcing)).map(|at| (at, Certainty::Inferred)),
         }
     }
 
@@ -192,23 +201,23 @@ impl<'a> Sources<'a> {
         beside.and_then(|address| self.by_address.get(&address).copied()).unwrap_or(first)
     }
 
-    fn only_read(&self, address: &Address, reading: &Reading) -> Option<usize> {
-        let reads = self.reads.get(&address.module_path()).filter(|_| reading.cause == Cause::Upstream)?;
+    fn only_read(&self, address: &Address, forcing: &Forcing) -> Option<usize> {
+        let reads = self.reads.get(&address.module_path()).filter(|_| forcing.cause == Cause::Upstream)?;
         reads.iter().copied().exactly_one().ok()
     }
 }
 
 /// The present values of the attributes that become unknown.
-fn awaited_values<'a>(reading: &Reading<'a>) -> impl Iterator<Item = &'a Hidden> {
-    reading.differences.iter().filter(|it| it.after.is_unknown()).filter_map(|it| it.before.hidden())
+fn awaited_values<'a>(forcing: &Forcing<'a>) -> impl Iterator<Item = &'a Hidden> {
+    forcing.differences.iter().filter(|it| it.after.is_unknown()).filter_map(|it| it.before.hidden())
 }
 
 /// The resource blocks that the forcing arguments take values from, through any variables, locals and outputs.
-fn referred_to(known: &Known, address: &Address, reading: &Reading) -> Option<Vec<String>> {
-    let graph = known.graph?;
-    let is_forcing = |reference: &Reference| match reading.cause {
+fn referred_to(context: &Context, address: &Address, forcing: &Forcing) -> Option<Vec<String>> {
+    let graph = context.graph;
+    let is_forcing = |reference: &Reference| match forcing.cause {
         Cause::Triggered => reference.role == Role::ReplaceTriggeredBy,
-        _ => reading.paths.iter().any(|path| path.names().zip(reference.argument.split('.')).all(|(a, b)| a == b)),
+        _ => forcing.paths.iter().any(|path| path.names().zip(reference.argument.split('.')).all(|(a, b)| a == b)),
     };
     let arcs = graph.arcs_from(graph.block(address)?).iter();
     let named = arcs.filter(|arc| arc.reference.is_some_and(|id| is_forcing(graph.config.reference(id).2)));
@@ -228,10 +237,10 @@ fn referred_to(known: &Known, address: &Address, reading: &Reading) -> Option<Ve
 }
 
 /// The blocks that 0.11 printed in place of the new values.
-fn printed(address: &Address, reading: &Reading) -> Vec<String> {
+fn printed(address: &Address, forcing: &Forcing) -> Vec<String> {
     let source = |after: &Value| match after {
         Value::UnknownFrom(block) => Some(join(&address.module_path(), block)),
         _ => None,
     };
-    reading.differences.iter().filter_map(|difference| source(&difference.after)).unique().collect()
+    forcing.differences.iter().filter_map(|difference| source(&difference.after)).unique().collect()
 }

@@ -30,21 +30,6 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Its name in reports.
-    pub fn word(self) -> &'static str {
-        match self {
-            Cause::Changed => "changed",
-            Cause::AddedByApi | Cause::Respelled => "api-value",
-            Cause::BlankInObject | Cause::BlankInConfiguration => "empty-value",
-            Cause::IndexShift => "index-shift",
-            Cause::Tainted => "tainted",
-            Cause::Requested => "requested",
-            Cause::Triggered => "triggered",
-            Cause::Upstream => "upstream",
-            Cause::Concealed | Cause::Unmarked => "hidden",
-        }
-    }
-
     /// Whether a change to another resource is behind it.
     pub fn has_upstream(self) -> bool {
         matches!(self, Cause::Upstream | Cause::Triggered)
@@ -52,7 +37,8 @@ impl Cause {
 }
 
 /// What a change says about why it is a replacement.
-pub struct Reading<'a> {
+#[derive(Clone)]
+pub struct Forcing<'a> {
     pub cause: Cause,
     /// The differences that force it.
     pub differences: Vec<&'a Difference>,
@@ -62,8 +48,8 @@ pub struct Reading<'a> {
     pub attributes: Vec<String>,
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(change: &'a Change) -> Reading<'a> {
+impl<'a> Forcing<'a> {
+    pub fn of(change: &'a Change) -> Forcing<'a> {
         let trigger = change.type_name().and_then(trigger_argument).map(|name| Path(vec![Step::Name(name.into())]));
         let mut marked = change.forced_by.clone();
         if marked.is_empty() && change.reason.is_none() {
@@ -99,7 +85,11 @@ impl<'a> Reading<'a> {
             paths.sort_by_cached_key(|path| weight(path).unwrap_or(Kind::Blank));
         }
         let attributes = paths.iter().map(Path::to_string).unique().collect();
-        Reading { cause, differences, paths, attributes }
+        Forcing { cause, differences, paths, attributes }
+    }
+
+    pub fn is_sensitive(&self) -> bool {
+        self.differences.iter().any(|it| it.before == Value::Sensitive || it.after == Value::Sensitive)
     }
 
     /// Whether the configuration sets arguments that state lacks. An element that a list gains is a plain change.

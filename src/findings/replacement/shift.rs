@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cause::{Cause, Reading};
+use super::cause::{Cause, Forcing};
 use crate::findings::cycle::destroy::tangle::Shift;
 use crate::model::plan::{Action, Change, Difference, Hidden, Path, Plan};
 use crate::terraform::address::{Address, Object};
@@ -25,7 +25,7 @@ type Moves = BTreeMap<usize, usize>;
 
 impl Shifts {
     /// Also sets the cause of each replacement that a shift explains.
-    pub fn find(plan: &Plan, readings: &mut [Option<Reading>]) -> Shifts {
+    pub fn find(plan: &Plan, forceds: &mut [Option<Forcing>]) -> Shifts {
         let mut counters: BTreeMap<Address, Instances> = BTreeMap::new();
         for (at, change) in plan.changes.iter().enumerate().filter(|(_, change)| change.deposed.is_none()) {
             for (counter, index) in change.address.iter().flat_map(Address::counters) {
@@ -34,7 +34,7 @@ impl Shifts {
         }
         let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (counter, instances) in &counters {
-            let found = moves(&plan.changes, instances, readings);
+            let found = moves(&plan.changes, instances, forceds);
             let module = &counter.module[..counter.module.len() - usize::from(counter.object == Object::Module)];
             lists.entry((module, ends(&plan.changes, instances))).or_default().push((counter, instances, found));
         }
@@ -56,22 +56,22 @@ fn ends(changes: &[Change], instances: &Instances) -> Vec<usize> {
 }
 
 /// The moves among one counter's instances, and the first change that they replace.
-fn moves(changes: &[Change], instances: &Instances, readings: &mut [Option<Reading>]) -> Option<(usize, Moves)> {
-    let is_plain = |reading: &&Reading| reading.cause == Cause::Changed;
-    let forcing = instances.iter().filter_map(|&(at, _)| readings[at].as_ref().filter(is_plain));
+fn moves(changes: &[Change], instances: &Instances, forceds: &mut [Option<Forcing>]) -> Option<(usize, Moves)> {
+    let is_plain = |forced: &&Forcing| forced.cause == Cause::Changed;
+    let forcing = instances.iter().filter_map(|&(at, _)| forceds[at].as_ref().filter(is_plain));
     let paths: FxHashSet<Path> = forcing.flat_map(|it| &it.differences).map(|it| it.path.clone()).collect();
     let old = Holders::new(changes, instances, &paths, |difference| difference.before.hidden());
     let new = Holders::new(changes, instances, &paths, |difference| difference.after.hidden());
     let (mut first, mut moves) = (None, Moves::new());
     for &(at, _) in instances {
-        let Some(reading) = readings[at].as_mut().filter(|reading| reading.cause == Cause::Changed) else { continue };
-        let values = reading.differences.iter().flat_map(|it| [(&it.path, &it.before), (&it.path, &it.after)]);
+        let Some(forced) = forceds[at].as_mut().filter(|forced| forced.cause == Cause::Changed) else { continue };
+        let values = forced.differences.iter().flat_map(|it| [(&it.path, &it.before), (&it.path, &it.after)]);
         for (path, value) in values {
             let key = changes[at].address.as_ref().zip(value.hidden()).map(|(it, value)| (&it.object, path, value));
             if let Some((from, to)) = key.and_then(|key| old.only(&key).zip(new.only(&key))).filter(|(a, b)| a != b) {
                 moves.entry(from).or_insert(to);
                 first.get_or_insert(at);
-                reading.cause = Cause::IndexShift;
+                forced.cause = Cause::IndexShift;
             }
         }
     }

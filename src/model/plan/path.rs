@@ -4,6 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::terraform::address::Key;
+
 /// The way from a resource down to one of its values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path(pub Vec<Step>);
@@ -27,6 +29,24 @@ impl Path {
     /// The steps that an expression could take.
     pub fn addressable(&self) -> &[Step] {
         self.0.split(|step| *step == Step::Inside).next().unwrap_or_default()
+    }
+
+    /// As `ignore_changes` takes it. An element of a list or set cannot be ignored alone, so all of it is.
+    pub fn ignorable(&self, is_legacy: bool) -> String {
+        let mut steps = self.addressable();
+        while let [rest @ .., Step::Index(_)] = steps {
+            steps = rest;
+        }
+        let spell = |(at, step): (usize, &Step)| match step {
+            Step::Name(name) if at == 0 => name.to_string(),
+            Step::Name(name) if is_legacy || matches!(steps[at - 1], Step::Index(_)) => format!(".{name}"),
+            Step::Name(key) => Key::Text(key.to_string()).to_string(),
+            Step::Index(index) if is_legacy => format!(".{index}"),
+            Step::Index(index) => format!("[{index}]"),
+            Step::Inside => String::new(),
+        };
+        let text: String = steps.iter().enumerate().map(spell).collect();
+        if is_legacy { format!("{text:?}") } else { text }
     }
 
     /// The names along the path, without indexes.

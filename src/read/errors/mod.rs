@@ -1,17 +1,21 @@
 //! Finds where each error starts and ends in a program's output.
 
 mod cycle;
-mod diagnostic;
+mod draft;
+mod message;
+mod name_taken;
 mod self_reference;
+mod too_few;
 mod units;
 
 use super::found::Found;
 use super::text::Line;
 use crate::error::Error;
-use crate::model::clues::Diagnostic;
+use crate::model::clues::SelfReference;
 use crate::terraform::address::Address;
 use cycle::CycleText;
-use diagnostic::Draft;
+use draft::Draft;
+use message::Message;
 use units::UnitPath;
 
 /// An error that the next line may continue.
@@ -25,7 +29,7 @@ enum Open {
 pub struct Errors {
     open: Option<Open>,
     /// 0.11 gives an object's module only in the heading above its errors.
-    heading_address: Option<String>,
+    heading_address: Option<Address>,
 }
 
 impl Errors {
@@ -75,25 +79,25 @@ impl Errors {
         match self.open.take() {
             Some(Open::Cycle(text)) => text.finish(found)?,
             Some(Open::Units(path)) => found.unit_cycle(path.units()),
-            Some(Open::Other(draft)) => draft.finish(found.input).into_iter().for_each(|error| self.add(error, found)),
+            Some(Open::Other(draft)) => draft.finish().into_iter().for_each(|error| self.add(error, found)),
             None => {}
         }
         Ok(())
     }
 
-    fn add(&mut self, mut diagnostic: Diagnostic, found: &mut Found) {
-        if diagnostic.summary.ends_with(" occurred:") && diagnostic.body.is_empty() {
-            self.heading_address = diagnostic.address;
+    fn add(&mut self, mut error: Message, found: &mut Found) {
+        if error.summary.ends_with(" occurred:") && error.body.is_empty() {
+            self.heading_address = error.address;
             return;
         }
-        if let (Some(full), Some(short)) = (&self.heading_address, &mut diagnostic.address)
-            && Address::parse(full).object == Address::parse(short).object
+        if let (Some(full), Some(short)) = (&self.heading_address, &mut error.address)
+            && full.object == short.object
         {
             short.clone_from(full);
         }
-        match self_reference::of(&diagnostic) {
-            Some(reference) => found.self_reference(reference),
-            None => found.diagnostic(diagnostic),
+        match self_reference::name(&error) {
+            Some(name) => found.self_reference(SelfReference { input: found.input.to_owned(), name, at: error.at }),
+            None => found.diagnostic(error.into_diagnostic(found.input)),
         }
     }
 }

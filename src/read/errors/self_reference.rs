@@ -1,7 +1,7 @@
 //! The errors for an object that refers to itself.
 
 use super::cycle::is_name;
-use crate::model::clues::{Diagnostic, SelfReference};
+use super::message::Message;
 
 const GRAPH: &str = "Self reference: ";
 const LEGACY: &str = ": self reference not allowed";
@@ -17,30 +17,20 @@ pub fn is_mentioned(line: &str) -> bool {
             || DETAILS.iter().any(|(_, after)| line.contains(after)))
 }
 
-pub fn of(diagnostic: &Diagnostic) -> Option<SelfReference> {
-    let summary = diagnostic.summary.as_str();
-    let name = if let Some((_, rest)) = summary.split_once(GRAPH) {
-        super::cycle::first_name(rest)?
+/// The object, if the error is one of these.
+pub fn name(error: &Message) -> Option<String> {
+    let summary = error.summary.as_str();
+    if let Some((_, rest)) = summary.split_once(GRAPH) {
+        super::cycle::first_name(rest)
     } else if let Some((before, _)) = summary.split_once(LEGACY) {
-        before.rsplit(' ').next().filter(|name| is_name(name))?.to_owned()
+        before.rsplit(' ').next().filter(|name| is_name(name)).map(str::to_owned)
     } else if is_mentioned(summary) {
-        named_in_detail(diagnostic).or_else(|| named_in_place(diagnostic))?
+        let text = error.text();
+        let between = |(before, after): &(&str, &str)| Some(text.split_once(after)?.0.rsplit_once(before)?.1);
+        // Where the paste stops before the detail, the excerpt still tells the block.
+        let block = || Some(error.at.as_ref()?.block.as_ref().filter(|block| block.is_resource())?.to_string());
+        DETAILS.iter().find_map(between).filter(|name| is_name(name)).map(str::to_owned).or_else(block)
     } else {
-        return None;
-    };
-    Some(SelfReference { input: diagnostic.input.clone(), name, at: diagnostic.at.clone() })
-}
-
-fn named_in_detail(diagnostic: &Diagnostic) -> Option<String> {
-    let lines = std::iter::once(&diagnostic.summary).chain(&diagnostic.body);
-    let text = lines.flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ");
-    let between = |(before, after): &(&str, &str)| Some(text.split_once(after)?.0.rsplit_once(before)?.1);
-    DETAILS.iter().find_map(between).filter(|name| is_name(name)).map(str::to_owned)
-}
-
-/// Where the paste stops before the detail, the excerpt still tells the block.
-fn named_in_place(diagnostic: &Diagnostic) -> Option<String> {
-    let context = diagnostic.at.as_ref()?.context.as_ref()?;
-    let name = context.strip_prefix("resource ").unwrap_or(context).replace('"', "").replace(' ', ".");
-    (context.matches('"').count() == 4 && is_name(&name)).then_some(name)
+        None
+    }
 }

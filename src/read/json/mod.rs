@@ -11,6 +11,7 @@ use super::text::{Brackets, Wrapped};
 use super::{inconclusive, past_limit, plan, run_hints, state, unreadable};
 use crate::error::Error;
 use crate::limits;
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Tool;
 use outline::Outline;
 
@@ -79,10 +80,10 @@ fn message(text: &str, outline: &Outline) -> Option<Outcome> {
 fn read_plan(document: &str, outline: &Outline, found: &mut Found) -> Result<(), Error> {
     let mut plan = plan::json(found.input, document)?;
     let version = outline.get::<&str>("terraform_version");
-    plan.release = version.and_then(|version| run_hints::release(run_hints::tool_of(document), version));
+    plan.release = version.and_then(|version| run_hints::release(Tool::that_wrote(document), version));
     // Both programs write a timestamp. Terraform adds `applyable` from 1.8 on, and OpenTofu does not.
     let lacks_key = outline.has("timestamp") && !outline.has("applyable");
-    if let Some(release) = plan.release.as_mut().filter(|release| lacks_key && release.since(1, 8, 0)) {
+    if let Some(release) = plan.release.as_mut().filter(|release| lacks_key && release.has(Switch::PlanSaysApplyable)) {
         release.tool = Tool::OpenTofu;
     }
     if let Some(prior) = outline.raw("prior_state").filter(|prior| *prior != "null") {
@@ -105,11 +106,7 @@ pub fn event(event: &Value, found: &mut Found) -> Result<(), Error> {
     match event["type"].as_str() {
         Some("diagnostic") => diagnostic::read(&event["diagnostic"], found)?,
         Some("apply_start" | "apply_complete") if event["hook"]["action"] == "delete" => found.destroy_ran(),
-        Some("version") => {
-            if let Some(release) = event[tool.program()].as_str().and_then(|text| run_hints::release(tool, text)) {
-                found.release(release);
-            }
-        }
+        Some("version") => run_hints::release_of_event(event).into_iter().for_each(|release| found.release(release)),
         _ => {}
     }
     Ok(())

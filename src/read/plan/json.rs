@@ -10,7 +10,6 @@ use crate::terraform::address::Address;
 
 #[derive(Deserialize)]
 struct Document<'a> {
-    terraform_version: Option<String>,
     #[serde(default)]
     errored: bool,
     #[serde(borrow)]
@@ -21,7 +20,6 @@ struct Document<'a> {
 struct ResourceChange<'a> {
     address: String,
     previous_address: Option<String>,
-    provider_name: Option<String>,
     deposed: Option<String>,
     action_reason: Option<String>,
     #[serde(borrow)]
@@ -51,14 +49,11 @@ pub fn json(input: &str, document: &str) -> Result<Plan, Error> {
         unreadable(format!("the plan's JSON {fault}, at line {}, column {}", error.line(), error.column()))
     })?;
     let resources = document.resource_changes.unwrap_or_default();
-    let mut providers = resources.iter().filter_map(|resource| resource.provider_name.as_deref());
-    let tool = if providers.any(|name| name.starts_with("registry.opentofu.org/")) { "opentofu-" } else { "" };
-    let release = document.terraform_version.and_then(|version| format!("{tool}{version}").parse().ok());
     let mut changes = Vec::new();
     for resource in resources {
         super::record(&mut changes, change(resource).map_err(unreadable)?);
     }
-    Ok(Plan { input: input.to_owned(), release, complete: !document.errored, changes })
+    Ok(Plan { input: input.to_owned(), release: None, complete: !document.errored, changes })
 }
 
 fn change(resource: ResourceChange) -> Result<Change, String> {

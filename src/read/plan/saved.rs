@@ -7,7 +7,9 @@ use super::msgpack;
 use super::values::{self, Side};
 use crate::error::Error;
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
+use crate::read::run_hints;
 use crate::terraform::address::{self, Address, Key};
+use crate::terraform::release::Tool;
 
 #[derive(Message)]
 struct SavedPlan {
@@ -97,8 +99,8 @@ pub fn protobuf(input: &str, entry: &[u8]) -> Result<Plan, Error> {
     if saved.format != FORMAT {
         return Err(unreadable("tfknot does not know this format of saved plan; give it `terraform show -json PLAN`"));
     }
-    let is_opentofu = saved.changes.iter().any(|change| change.provider.contains("\"registry.opentofu.org/"));
-    let release = format!("{}{}", if is_opentofu { "opentofu-" } else { "" }, saved.version).parse().ok();
+    let is_by_opentofu = saved.changes.iter().any(|change| Tool::that_wrote(&change.provider) == Tool::OpenTofu);
+    let release = run_hints::release(if is_by_opentofu { Tool::OpenTofu } else { Tool::Terraform }, &saved.version);
     let mut changes = Vec::new();
     for instance in saved.changes {
         super::record(&mut changes, change(instance).map_err(unreadable)?);

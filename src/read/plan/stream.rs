@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
+use crate::read::run_hints;
 use crate::terraform::address::Address;
 use crate::terraform::release::Release;
 
@@ -22,9 +23,7 @@ impl Reader {
         match event["type"].as_str() {
             Some("version") => {
                 self.end_plan(None);
-                let opentofu = || event["tofu"].as_str().map(|version| format!("opentofu-{version}"));
-                let version = event["terraform"].as_str().map(str::to_owned).or_else(opentofu);
-                self.release = version.and_then(|version| version.parse().ok());
+                self.release = run_hints::release_of_event(event);
             }
             Some("planned_change") => {
                 let explained = event["change"]["reason"].is_string();

@@ -12,6 +12,7 @@ use super::{json, run_hints, unreadable};
 use crate::error::Error;
 use crate::model::state::{State, StoredObject};
 use crate::terraform::address::{self, Address, Key, Mode, Object};
+use crate::terraform::release::Tool;
 
 #[derive(Deserialize)]
 struct StateFile<'a> {
@@ -47,7 +48,7 @@ fn parse<'a, T: Deserialize<'a>>(input: &str, document: &'a str) -> Result<T, Er
 }
 
 fn state(input: &str, document: &str, version: Option<String>, objects: Vec<StoredObject>) -> State {
-    let release = version.and_then(|version| run_hints::release(run_hints::tool_of(document), &version));
+    let release = version.and_then(|version| run_hints::release(Tool::that_wrote(document), &version));
     State { input: input.to_owned(), release, refreshed: false, objects }
 }
 

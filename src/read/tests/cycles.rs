@@ -160,7 +160,7 @@ fn a_key_gets_a_space_back_only_where_words_were_wrapped() {
 
 #[test]
 fn a_list_cut_off_in_its_first_name_is_still_an_error() {
-    assert_eq!(read("* Cycle: module.net.mod").diagnostics[0].summary, "Cycle");
+    assert_eq!(read("* Cycle: module.net.mod").diagnostics[0].problem, crate::model::clues::Problem::CycleWithoutNames);
 }
 
 #[test]

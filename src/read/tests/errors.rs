@@ -1,5 +1,6 @@
 use super::read;
-use crate::model::clues::Place;
+use crate::model::clues::{Place, Problem};
+use crate::terraform::address::Address;
 use crate::terraform::release::{Release, Tool};
 
 #[test]
@@ -45,10 +46,10 @@ fn json_and_text_give_the_same_diagnostic() {
         "snippet":{"context":"resource \"a_b\" \"c\"","code":"x = d_e.f[0]","start_line":7,
         "values":[{"traversal":"d_e.f","statement":"is empty tuple"}]}}}"#;
     let diagnostics = read(text).diagnostics;
-    let context = Some("resource \"a_b\" \"c\"".to_owned());
-    assert_eq!(diagnostics[0].at, Some(Place { file: "m/a.tf".into(), line: 7, context }));
-    assert_eq!(diagnostics[0].address.as_deref(), Some("a_b.c[0]"));
-    assert_eq!(diagnostics[0].body[5], "    │ d_e.f is empty tuple");
+    let block = Some(Address::parse("a_b.c"));
+    assert_eq!(diagnostics[0].at, Some(Place { file: "m/a.tf".into(), line: 7, block, is_in_locals: false }));
+    assert_eq!(diagnostics[0].address, Some(Address::parse("a_b.c[0]")));
+    assert!(matches!(&diagnostics[0].problem, Problem::TooFewInstances(found) if found.values[0].name == "d_e.f"));
     assert_eq!(read(json).diagnostics, diagnostics);
 }
 
@@ -59,20 +60,17 @@ fn listed_and_bare_errors_count_and_warnings_do_not() {
                 ╷\n│ Warning: Old name\n│ \n│ A resource of that name already exists.\n╵\n\
                 Error: Error applying plan:\n\n1 error(s) occurred:\n\n\
                 * module.m.aws_iam_role.a: 1 error(s) occurred:\n\n* aws_iam_role.a: it already exists\n";
-    let found: Vec<_> = read(text).diagnostics.into_iter().map(|error| (error.summary, error.address)).collect();
-    let listed = ("aws_iam_role.a: it already exists".into(), Some("module.m.aws_iam_role.a".into()));
-    assert_eq!(
-        found,
-        [("Error creating queue: QueueAlreadyExists".into(), None), ("Error applying plan:".into(), None), listed]
-    );
+    let found = read(text).diagnostics.into_iter().map(|error| (error.problem == Problem::Other, error.address));
+    let listed = Some(Address::parse("module.m.aws_iam_role.a"));
+    assert_eq!(found.collect::<Vec<_>>(), [(false, None), (true, None), (false, listed)]);
 }
 
 #[test]
 fn a_flood_of_errors_keeps_the_first_and_the_last() {
-    let text: String = (0..5000).map(|number| format!("Error: {number}\n")).collect();
+    let text: String = (0..5000).map(|number| format!("Error: x\n  on a.tf line {number}:\n")).collect();
     let kept = read(text).diagnostics;
     assert!(kept.len() <= 1000);
-    assert_eq!((kept[0].summary.as_str(), kept[kept.len() - 1].summary.as_str()), ("0", "4999"));
+    assert_eq!([0, kept.len() - 1].map(|index| kept[index].at.as_ref().unwrap().line), [0, 4999]);
 }
 
 #[test]

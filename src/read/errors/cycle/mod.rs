@@ -8,10 +8,10 @@ mod rows;
 
 use crate::error::Error;
 use crate::limits;
-use crate::model::clues::{CycleError, Diagnostic};
+use crate::model::clues::{CycleError, Diagnostic, Problem};
 use crate::read::found::Found;
+use crate::read::past_limit;
 use crate::read::text::Line;
-use crate::read::{past_limit, run_hints};
 use crate::terraform::release::Tool;
 use list::List;
 pub use name::is_name;
@@ -70,14 +70,13 @@ impl CycleText {
         let input = found.input.to_owned();
         let too_many = || past_limit(&input, format!("{} names in a cycle", limits::CYCLE_NAMES));
         let List { names, order, truncated, .. } = List::read(&self.rows).ok_or_else(too_many)?;
-        if names.iter().any(|name| run_hints::tool_of(name) == Tool::OpenTofu || name.contains(" (expand, ")) {
+        if names.iter().any(|name| Tool::that_wrote(name) == Tool::OpenTofu) {
             found.tool(Tool::OpenTofu);
         }
         if names.len() > 1 || names.first().is_some_and(|name| self.is_headed || name::is_typical(name)) {
             found.cycle(CycleError { input, names, order, truncated });
         } else if self.is_headed || self.rows.first().is_some_and(|row| name::starts_like_name(row.text.trim())) {
-            let summary = "Cycle".to_owned();
-            found.diagnostic(Diagnostic { input, summary, body: Vec::new(), address: None, at: None });
+            found.diagnostic(Diagnostic { input, address: None, at: None, problem: Problem::CycleWithoutNames });
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Any error but a cycle: its summary, its place and the lines under it.
 
 use super::cycle::is_name;
+use super::message::Message;
 use super::self_reference;
-use crate::model::clues::{Diagnostic, Place};
+use crate::model::clues::Place;
 use crate::read::text::Line;
+use crate::terraform::address::{Address, Object};
 
 const BODY_LINES: usize = 100;
 const SUMMARY_BYTES: usize = 4096;
@@ -78,15 +80,15 @@ impl Draft {
     }
 
     /// Nothing for a warning.
-    pub fn finish(mut self, input: &str) -> Option<Diagnostic> {
+    pub fn finish(mut self) -> Option<Message> {
         while self.body.pop_if(|line| line.is_empty()).is_some() {}
         if self.is_warning {
             return None;
         }
         let listed = || self.summary.split_once(": ").map(|(name, _)| name).filter(|name| is_name(name));
-        let address = self.body.iter().find_map(|line| address(line)).or_else(listed).map(str::to_owned);
+        let address = self.body.iter().find_map(|line| address(line)).or_else(listed).map(Address::parse);
         let at = self.body.iter().find_map(|line| place(line));
-        Some(Diagnostic { input: input.to_owned(), summary: self.summary, body: self.body, address, at })
+        Some(Message { summary: self.summary, body: self.body, address, at })
     }
 }
 
@@ -122,6 +124,14 @@ fn address(line: &str) -> Option<&str> {
 fn place(line: &str) -> Option<Place> {
     let (file, rest) = line.trim().strip_prefix("on ")?.split_once(" line ")?;
     let (number, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    let context = rest.strip_prefix(", in ").and_then(|context| context.strip_suffix(':')).map(str::to_owned);
-    Some(Place { file: file.replace('\\', "/"), line: number.parse().ok()?, context })
+    let context = rest.strip_prefix(", in ").and_then(|context| context.strip_suffix(':')).unwrap_or_default();
+    let (file, is_in_locals) = (file.replace('\\', "/"), context == "locals");
+    Some(Place { file, line: number.parse().ok()?, block: block(context), is_in_locals })
+}
+
+/// `resource "TYPE" "NAME"`, `output "NAME"` and their like.
+fn block(context: &str) -> Option<Address> {
+    let words = context.replace('"', "");
+    let address = Address::parse(&words.strip_prefix("resource ").unwrap_or(&words).replace(' ', "."));
+    (words.contains(' ') && !matches!(address.object, Object::Opaque(_))).then_some(address)
 }
