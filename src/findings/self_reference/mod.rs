@@ -15,7 +15,7 @@ pub type Finding = super::Finding<Node, (), Remedy, Assumption>;
 
 pub fn find(context: &Context) -> Found<Finding, Infallible> {
     let in_source = context.config.into_iter().flat_map(|config| {
-        rebuild::self_references(config)
+        rebuild::self_references(context.graph)
             .into_iter()
             .map(|(node, id)| (node, Some(config.locate(id)), Certainty::Derived))
     });

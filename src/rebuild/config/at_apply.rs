@@ -9,12 +9,20 @@ use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
 use crate::limits;
 use crate::model::config::Role;
-use crate::terraform::address::{Mode, Node, Phase};
+use crate::terraform::address::{Address, Mode, Node, Phase};
 use crate::terraform::ordering::{self, Link, Step};
 
 impl ConfigGraph<'_> {
     pub(super) fn is_only_at_apply(&self, vertex: u32) -> bool {
         matches!(self.vertices[vertex as usize].kind, Kind::Checks | Kind::Trigger { .. })
+    }
+
+    /// For a cycle of this kind, the resources of which one has to change for it to be there.
+    pub fn changes_that_close<'c>(&self, cycle: &'c Component) -> Option<Vec<&'c Address>> {
+        let steps = cycle.nodes.iter().filter(|node| !node.is_understood());
+        steps.filter_map(|node| self.find(node)).find(|&vertex| self.is_only_at_apply(vertex))?;
+        let changes = cycle.nodes.iter().filter(|node| node.is_change() && node.address.is_managed());
+        Some(changes.map(|node| &node.address).collect())
     }
 
     /// The cycles if every block has one instance, and that changes.

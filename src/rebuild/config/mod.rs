@@ -72,6 +72,8 @@ pub struct ConfigGraph<'a> {
     pub vertices: Vec<Vertex>,
     /// Ordered by `from`.
     pub arcs: Vec<Arc>,
+    /// Where each vertex's arcs start.
+    first_arc: Vec<u32>,
     /// What destroy-time provisioners name. Only a destroy can wait for that.
     pub arcs_at_destroy: Vec<Arc>,
     /// Of the planned arcs.
@@ -86,8 +88,8 @@ pub struct ConfigGraph<'a> {
 
 impl<'a> ConfigGraph<'a> {
     pub fn new(config: &'a Config, release: Release) -> ConfigGraph<'a> {
-        let wiring::Wired { vertices, mut arcs, arcs_at_destroy, first_vertex } = wiring::wire(config, release);
-        arcs.sort_by_key(|arc| arc.from);
+        let wiring::Wired { vertices, arcs, arcs_at_destroy, first_vertex } = wiring::wire(config, release);
+        let (arcs, first_arc) = ordered(arcs, vertices.len());
         let call_by_path = config.calls.iter().zip(0..).map(|(call, index)| (call.path.as_str(), index)).collect();
         let mut extras: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
         for (vertex, index) in vertices.iter().zip(0..) {
@@ -101,6 +103,7 @@ impl<'a> ConfigGraph<'a> {
             release,
             vertices,
             arcs,
+            first_arc,
             arcs_at_destroy,
             digraph,
             first_vertex,
@@ -111,8 +114,7 @@ impl<'a> ConfigGraph<'a> {
     }
 
     pub fn arcs_from(&self, vertex: u32) -> &[Arc] {
-        let rest = &self.arcs[self.arcs.partition_point(|arc| arc.from < vertex)..];
-        &rest[..rest.partition_point(|arc| arc.from == vertex)]
+        &self.arcs[self.first_arc[vertex as usize] as usize..self.first_arc[vertex as usize + 1] as usize]
     }
 
     /// The arcs of the graph that Terraform validates and plans with.
@@ -232,4 +234,18 @@ impl<'a> ConfigGraph<'a> {
         let forced_by = self.forced_by.get_or_init(|| self.cbd_heirs((0..self.vertices.len() as u32).filter(says)));
         forced_by.get(&self.block(&Address::parse(block))?).map(|&dependent| self.address(dependent).to_string())
     }
+}
+
+/// The arcs by `from`, and where those of each vertex start. Counting is several times faster than sorting.
+fn ordered(arcs: Vec<Arc>, vertex_count: usize) -> (Vec<Arc>, Vec<u32>) {
+    let mut first = vec![0; vertex_count + 2];
+    arcs.iter().for_each(|arc| first[arc.from as usize + 2] += 1);
+    (2..first.len()).for_each(|vertex| first[vertex] += first[vertex - 1]);
+    let mut ordered = arcs.clone();
+    for arc in arcs {
+        let next = &mut first[arc.from as usize + 1];
+        ordered[*next as usize] = arc;
+        *next += 1;
+    }
+    (ordered, first)
 }

@@ -3,24 +3,31 @@
 use itertools::Itertools;
 
 use super::ConfigGraph;
-use super::wiring::installed;
+use super::wiring::{ITEMS, installed};
 use crate::evaluate::Evaluator;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{Component, Wait};
-use crate::model::config::{Config, Item, ReferenceId, Role};
-use crate::terraform::address::{Node, Phase, join};
+use crate::model::config::{Item, ItemKind, Reference, ReferenceId, Role};
+use crate::terraform::address::{Node, Phase};
+use crate::terraform::behaviour::Switch;
 
 /// Beyond this many instances, a ring through them stands for the waits between every pair.
 const MOST_JOINED_IN_FULL: usize = 200;
 
-/// Each resource or local value that Terraform rejects for naming itself, with the first such reference.
-pub fn self_references(config: &Config) -> Vec<(Node, ReferenceId)> {
-    let mut found = Vec::new();
-    for (call, module) in installed(config).unique_by(|(_, module)| &module.directory) {
+/// Each resource, local value or provider that is rejected for naming itself, with the first such reference. A
+/// provider does so by calling one of its own functions.
+pub fn self_references(graph: &ConfigGraph) -> Vec<(Node, ReferenceId)> {
+    let (mut found, awaits_provider) = (Vec::new(), graph.release.has(Switch::FunctionsAwaitProvider));
+    for (call, module) in installed(graph.config).unique_by(|(_, module)| &module.directory) {
         for (item, index) in module.items.iter().zip(0..) {
-            if let Some(position) = item.references.iter().position(|reference| item.is_self_reference(reference)) {
-                let node = Node::parse(&join(&config.calls[call as usize].path, &item.name));
-                found.push((node, ReferenceId { call, item: index, reference: position as u32 }));
+            let may_call_itself = awaits_provider && matches!(item.kind, ItemKind::Provider { .. });
+            let is_rejected = |it: &Reference| item.is_self_reference(it) || may_call_itself && it.target == item.name;
+            if let Some(position) = item.references.iter().position(is_rejected) {
+                let address = graph.address(graph.first_vertex[call as usize] + ITEMS + index);
+                found.push((
+                    Node::of(&address, &Phase::Plain),
+                    ReferenceId { call, item: index, reference: position as u32 },
+                ));
             }
         }
     }
