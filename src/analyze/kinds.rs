@@ -8,7 +8,7 @@ use crate::words;
 pub fn find(context: &Context) -> Found<Finding, Gap> {
     let mut all = Found { findings: Vec::new(), gaps: Vec::new() };
 
-    add(&mut all, findings::cycle::find(context), words::cycle::finding, words::cycle::gap);
+    add(&mut all, findings::cycle::find(context, None), words::cycle::finding, words::cycle::gap);
 
     let has_cycle = !all.findings.is_empty();
 

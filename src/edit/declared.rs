@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::edit::patch::Edit;
 use crate::model::config::{Config, Item, Module};
 use crate::providers::names::{NameRule, name_argument};
 use crate::read::config::syntax::{self, Attribute, Block, Body, ExprKind};
@@ -76,12 +75,6 @@ impl<'a> Declared<'a> {
 
     pub fn lifecycle(&self) -> Option<&Block> {
         self.block.body.blocks_of("lifecycle").next()
-    }
-
-    /// TRANSITION: call `replace`.
-    pub fn edit(&self, span: Span, text: String) -> Option<Edit<'a>> {
-        let file = &self.module.files[span.file as usize];
-        (!self.module.downloaded && !syntax::is_json(file)).then(|| Edit { file, bytes: span.range(), text })
     }
 
     pub fn text(&self, span: Span) -> &'a str {

@@ -8,9 +8,6 @@ pub mod declared;
 mod editor;
 mod edits;
 mod layout;
-pub mod lifecycle; // TRANSITION
-pub mod patch; // TRANSITION
-pub mod remove; // TRANSITION
 #[cfg(test)]
 mod tests;
 

@@ -62,4 +62,11 @@ impl<Remedy, Assumption> Fix<Remedy, Assumption> {
             checked: Checked::None,
         }
     }
+
+    /// The same fix in the terms of another kind of finding.
+    pub fn map<R, A>(self, remedy: impl FnOnce(Remedy) -> R, assumption: impl Fn(Assumption) -> A) -> Fix<R, A> {
+        let Fix { locations, edits, commands, effects, checked, .. } = self;
+        let assumptions = self.assumptions.into_iter().map(assumption).collect();
+        Fix { remedy: remedy(self.remedy), assumptions, locations, edits, commands, effects, checked }
+    }
 }

@@ -2,11 +2,13 @@
 //! module of the same name that puts it into English.
 
 pub mod collision;
+pub mod create_first;
 pub mod cycle;
 mod failed;
 mod fix;
 pub mod inputs;
 pub mod keep;
+pub mod moves;
 pub mod partial_destroy;
 pub mod replacement;
 pub mod self_reference;

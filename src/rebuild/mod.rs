@@ -2,7 +2,6 @@
 
 pub mod apply;
 mod config;
-pub mod evaluate;
 
 #[allow(unused_imports)] // TRANSITION
 pub use config::{

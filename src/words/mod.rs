@@ -8,6 +8,7 @@ pub mod cycle;
 pub mod fix;
 pub mod inputs;
 pub mod lists;
+pub mod moves;
 pub mod partial_destroy;
 pub mod releases;
 pub mod replacement;

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, Gap, Mismatch, printed, reported};
+use crate::findings::moves::Shifts;
 use crate::findings::{Context, Found};
 use crate::graph::{self, Component, Wait};
 use crate::infer;
@@ -36,7 +37,8 @@ impl From<Component> for FoundCycle {
     }
 }
 
-pub fn find(context: &Context) -> Found<Finding, Gap> {
+/// `foreseen` is a state and the plan that was worked out for it, which stand in for those of the inputs.
+pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Finding, Gap> {
     let (clues, release, mut gaps) = (context.clues, context.release(), Vec::new());
     let errors: Vec<Vec<Node>> =
         clues.cycles.iter().map(|error| error.names.iter().map(|name| Node::parse(name)).collect()).collect();
@@ -47,16 +49,19 @@ pub fn find(context: &Context) -> Found<Finding, Gap> {
     let at_apply: Vec<&[Node]> = at_apply.filter(|nodes| infer::is_apply_graph(nodes)).collect();
     let is_reported = !at_apply.is_empty() || errors.iter().any(|nodes| infer::is_apply_graph(nodes));
 
-    let plan = clues.plans.iter().rev().max_by_key(|plan| (plan.complete, plan.release.is_some()));
+    let given_plan = || clues.plans.iter().rev().max_by_key(|plan| (plan.complete, plan.release.is_some()));
+    let plan = foreseen.map(|(_, plan)| plan).or_else(given_plan);
     let predicts = !is_reported && plan.is_some_and(|plan| plan.complete);
-    let stored = (is_reported || predicts).then(|| Stored::merged(&clues.states, context.graph)).flatten();
-    let state = stored.as_ref().map(|stored| &stored.state);
+    let needs_state = foreseen.is_none() && (is_reported || predicts);
+    let given_state = needs_state.then(|| Stored::merged(&clues.states, context.graph)).flatten();
+    let stored = foreseen.map(|(stored, _)| stored).or(given_state.as_ref());
+    let state = stored.map(|stored| &stored.state);
     let existing = state.iter().flat_map(|state| &state.objects).map(|object| &object.address);
     let planned = plan.iter().flat_map(|plan| &plan.changes).filter_map(|change| change.address.as_ref());
     let listed = at_apply.iter().copied().flatten().map(|node| &node.address);
     let blocks = state.is_some().then(|| Blocks::new(context.graph, existing.chain(planned).chain(listed)));
     let mut fitted = None;
-    if let (Some(blocks), Some(stored)) = (&blocks, &stored)
+    if let (Some(blocks), Some(stored)) = (&blocks, stored)
         && can_rebuild(context, &at_apply, plan, predicts)
     {
         match apply::fit(blocks, stored, plan, &at_apply) {
@@ -87,7 +92,10 @@ pub fn find(context: &Context) -> Found<Finding, Gap> {
         _ => {}
     }
     add_unreported(context, &mut cycles, &mut gaps);
-    let explain = |cycle| super::explain(context, cycle, fitted.as_ref());
+    let is_counted = |node: &Node| node.phase.destroys() && node.address.counters().next().is_some();
+    let may_shift = cycles.iter().flat_map(|cycle| &cycle.component.nodes).any(is_counted);
+    let shifts = if may_shift { Shifts::find(context, state, plan) } else { Shifts::default() };
+    let explain = |cycle| super::explain(context, cycle, fitted.as_ref(), &shifts);
     // Starting threads would take longer than most single cycles do.
     let (findings, open): (Vec<Finding>, Vec<Vec<Gap>>) = match cycles.len() {
         0 | 1 => cycles.into_iter().map(explain).unzip(),

@@ -2,7 +2,6 @@
 
 pub mod configuration;
 pub mod destroy;
-pub mod diagnosis;
 mod edges;
 mod gather;
 mod printed;
@@ -12,6 +11,7 @@ pub mod units;
 pub use gather::find;
 
 use super::Context;
+use super::moves::Shifts;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
 use crate::model::config::ReferenceId;
@@ -92,7 +92,7 @@ pub enum Mismatch {
     LargerCycle,
 }
 
-fn explain(context: &Context, cycle: FoundCycle, fitted: Option<&Fitted>) -> (Finding, Vec<Gap>) {
+fn explain(context: &Context, cycle: FoundCycle, fitted: Option<&Fitted>, shifts: &Shifts) -> (Finding, Vec<Gap>) {
     let component = &cycle.component;
     let at_apply = !cycle.of_units && infer::is_apply_graph(&component.nodes);
     let cut = smallest_cut(context, &cycle);
@@ -101,7 +101,7 @@ fn explain(context: &Context, cycle: FoundCycle, fitted: Option<&Fitted>) -> (Fi
         (true, _) => Kind::Units(completed(units::explain(context, component, &cut.edges), &cycle, &edges)),
         (_, true) => {
             let fitted = fitted.filter(|_| !cycle.truncated);
-            Kind::Destroy(completed(destroy::explain(context, &cycle, fitted), &cycle, &edges))
+            Kind::Destroy(completed(destroy::explain(context, &cycle, fitted, shifts), &cycle, &edges))
         }
         _ => Kind::Configuration(completed(configuration::explain(context, component, &cut.edges), &cycle, &edges)),
     };

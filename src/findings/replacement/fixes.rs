@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::cause::Cause;
 use super::{Case, Subject};
 use crate::edit::Declared;
+use crate::findings::moves;
 use crate::model::plan::{Action, Step};
 use crate::report::{Text, command};
-use crate::terraform::address::Address;
 
 pub type Fix = crate::findings::Fix<Remedy, Assumption>;
 
@@ -22,9 +22,9 @@ pub enum Remedy {
     UpgradeProvider,
     /// These entries of `ignore_changes`.
     Ignore(Vec<String>),
-    MoveItems {
-        removes_items: bool,
-    },
+    Move(moves::Remedy),
+    /// The moves stand under another finding of the same list.
+    MoveItems,
     KeepOrder,
     UseForEach,
     Untaint,
@@ -41,8 +41,7 @@ pub enum Remedy {
 #[derive(Clone)]
 pub enum Assumption {
     NotRemovedOnPurpose,
-    /// These are all the blocks that count over the list.
-    OnlyCounters(Vec<Address>),
+    Moves(moves::Assumption),
     IsSound,
 }
 
@@ -99,14 +98,8 @@ fn ignore(case: &Case) -> Option<Fix> {
 }
 
 fn move_items(case: &Case) -> Fix {
-    let Some(shift) = case.shift else { return Fix::new(Remedy::MoveItems { removes_items: false }) };
-    let tool = case.context.release().tool;
-    let command = |(from, to): &(_, _)| command::new(tool, &["state", "mv"], [from, to].map(Text::from));
-    Fix {
-        commands: shift.moves().iter().map(command).collect(),
-        assumptions: vec![Assumption::OnlyCounters(shift.counters.clone())],
-        ..Fix::new(Remedy::MoveItems { removes_items: shift.removed().next().is_some() })
-    }
+    let Some(shift) = case.shift else { return Fix::new(Remedy::MoveItems) };
+    moves::move_items(case.context, shift).map(Remedy::Move, Assumption::Moves)
 }
 
 fn untaint(case: &Case) -> Fix {

@@ -3,7 +3,8 @@
 mod cascade;
 mod cause;
 mod fixes;
-mod shift;
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -16,13 +17,12 @@ use super::failed::MOST_WITH_SOURCE;
 use super::{Context, Found};
 use crate::edit::declared::{Declared, Written};
 use crate::evidence::Certainty;
-use crate::findings::cycle::destroy::tangle::Shift;
+use crate::findings::moves::{Shift, Shifts};
 use crate::model::plan::{Change, Extent, Plan};
 use crate::secrets;
 use crate::source::Location;
 use crate::terraform::behaviour::Switch;
 use cascade::Cascades;
-use shift::Shifts;
 
 pub type Finding<'a> = super::Finding<Subject<'a>, Cause, Remedy, Assumption>;
 
@@ -60,7 +60,7 @@ struct Case<'c, 'a> {
     context: &'c Context<'a>,
     subject: Subject<'a>,
     /// The moves that undo a shifted list. One finding of each list has them.
-    shift: Option<&'c Shift>,
+    shift: Option<&'c Arc<Shift>>,
     declared: Option<Declared<'a>>,
 }
 
@@ -96,7 +96,14 @@ impl Told {
 fn of_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told) -> Vec<Finding<'a>> {
     let changes = &plan.changes;
     let mut forcings: Vec<_> = changes.iter().map(|it| it.action.replaces().then(|| Forcing::of(it))).collect();
-    let shifts = Shifts::find(plan, &mut forcings);
+    let shifts = Shifts::of_inputs(context, Some(plan));
+    let shift_of = |at: usize| shifts.displacing(changes[at].address.as_ref()?);
+    for (at, forcing) in forcings.iter_mut().enumerate().filter_map(|(at, it)| Some((at, it.as_mut()?))) {
+        if forcing.cause == Cause::Changed && shift_of(at).is_some() {
+            forcing.cause = Cause::IndexShift;
+        }
+    }
+    let mut told_shifts = FxHashSet::default();
     let cascades = Cascades::trace(context, changes, &forcings);
     // What sets off others comes first.
     let replaced = forcings.iter().enumerate().filter_map(|(at, forcing)| Some((at, forcing.as_ref()?)));
@@ -115,7 +122,8 @@ fn of_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told) -> Vec<Fi
             is_declared: declared.is_some(),
             is_legacy: change.legacy || !context.release().has(Switch::Hcl2),
         };
-        Case { context, subject, shift: shifts.told_by(at), declared }.finding()
+        let shift = shift_of(at).filter(|it| forcing.cause == Cause::IndexShift && told_shifts.insert(Arc::as_ptr(it)));
+        Case { context, subject, shift, declared }.finding()
     };
     new.enumerate().map(finding).collect()
 }

@@ -46,7 +46,7 @@ pub fn finding(finding: Finding) -> report::Finding {
             of_kind(found, component, cycle, configuration::cause, configuration::fix)
         }
         Kind::Destroy(found) => {
-            cycle.fixed_in = destroy::fixed_in(&found);
+            cycle.fixed_in = found.subject.bug.as_ref().filter(|bug| bug.is_confirmed).map(|bug| bug.fixed_in.number());
             of_kind(found, component, cycle, destroy::cause, destroy::fix)
         }
         Kind::Units(found) => of_kind(found, component, cycle, units::cause, units::fix),

@@ -74,15 +74,13 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
                 fix.edits.is_empty().then(|| text!("lifecycle {{\n  ignore_changes = [{list}]\n}}\n", list));
             text!("Or have Terraform ignore {paths}.", paths = attributes(paths.iter().map(|it| it.trim_matches('"'))))
         }
-        Remedy::MoveItems { removes_items } => {
-            let elsewhere =
-                "Given the whole plan, tfknot lists the commands once, under the first replacement in the list.";
-            note(fix.commands.is_empty(), &elsewhere);
-            note(
-                *removes_items,
-                &"What you removed is moved past the end of the list, where the next apply destroys it.",
-            );
-            note(!fix.commands.is_empty(), &"Plan again afterwards: a saved plan is stale once state has changed.");
+        Remedy::Move(remedy) => {
+            let advice = crate::words::moves::advice(remedy);
+            advice.notes.iter().for_each(|it| note(true, it));
+            advice.summary
+        }
+        Remedy::MoveItems => {
+            note(true, &"The commands stand once, under the first replacement in the list.");
             text!("Move each remaining item to its new index with <state mv>, so that it is not replaced.")
         }
         Remedy::KeepOrder => {
@@ -127,9 +125,7 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
     };
     worded(fix, advice, |assumption| match assumption {
         Assumption::NotRemovedOnPurpose => text!("You did not remove it on purpose."),
-        Assumption::OnlyCounters(blocks) => {
-            text!("The list is used by {blocks}, and by nothing else with <count>.", blocks = listed(blocks))
-        }
+        Assumption::Moves(assumption) => crate::words::moves::assumption(assumption),
         Assumption::IsSound => text!("You have checked that it was created in full, and that its provisioners ran."),
     })
 }

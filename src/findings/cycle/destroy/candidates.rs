@@ -1,80 +1,93 @@
-//! The remedies worth trying.
+//! The candidates worth trying.
 
 use itertools::Itertools;
 
-use super::{Case, Remedy};
+use super::roles::Roles;
 use crate::evidence::Reason;
 use crate::terraform::address::Address;
+use crate::terraform::behaviour::Switch;
 
-/// How many single blocks are tried for one kind of remedy.
+/// A way to reorder the user's change. Addresses are of blocks.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Candidate {
+    MoveItems,
+    MoveRenamed,
+    AddCbd(Vec<Address>),
+    /// Apply these, and all that they wait for, before the rest.
+    ApplyFirst(Vec<Address>),
+    /// Destroy the instances of these that go for good, before the rest.
+    DestroyFirst(Vec<Address>),
+    SkipRefresh,
+    DropCbd(Vec<Address>),
+}
+
+/// How many single blocks are tried for one kind of candidate.
 const MOST_SINGLES: usize = 8;
 
 /// Kinds from the gentlest down. Each lists its alternatives, likeliest first: without facts only that is offered.
-pub fn by_kind(case: &Case) -> Vec<Vec<Remedy>> {
-    let tangle = case.tangle;
-    let is_free = |address: &Address| !case.keep.covers_address(&address.to_string());
-    let has_provider = tangle.component.nodes.iter().any(|node| node.address.is_provider());
-    let is_mixed = !tangle.destroyed_first.is_empty() && !tangle.destroyed_last.is_empty();
-    let is_two_way = tangle.two_way.len() > 1;
+pub fn by_kind(roles: &Roles) -> Vec<Vec<Candidate>> {
+    let is_free = |address: &Address| !roles.context.keep.covers_address(&address.to_string());
+    let has_provider = roles.has_provider();
+    let is_mixed = !roles.destroyed_first.is_empty() && !roles.destroyed_last.is_empty();
+    let is_two_way = roles.two_way.len() > 1;
     // From 1.1 Terraform refuses a targeted run that leaves out an object which moves.
-    let moves_pending = case.release.since(1, 1, 0) && case.fitted.is_some_and(|fitted| fitted.has_moves);
-    let targeted = |remedies: Vec<Remedy>| if moves_pending { Vec::new() } else { remedies };
-    let kind =
-        |likely: bool, remedies: Vec<Remedy>| if likely || case.fitted.is_some() { remedies } else { Vec::new() };
-    let unshift = tangle.shift.iter().filter(|shift| shift.counters.iter().all(is_free)).map(|_| Remedy::Unshift);
-    let rekey =
-        (!tangle.rekeys.is_empty() && tangle.rekeys.iter().all(|rekey| is_free(&rekey.from))).then_some(Remedy::Rekey);
-    let can_target = case.release.since(0, 12, 0) || has_provider;
+    let moves_pending = roles.release.has(Switch::MovedBlocks) && roles.fitted.is_some_and(|fitted| fitted.has_moves);
+    let targeted = |candidates: Vec<Candidate>| if moves_pending { Vec::new() } else { candidates };
+    let kind = |likely: bool, candidates: Vec<Candidate>| {
+        if likely || roles.fitted.is_some() { candidates } else { Vec::new() }
+    };
+    let unshift = roles.shift.iter().filter(|shift| shift.counters.iter().all(is_free)).map(|_| Candidate::MoveItems);
+    let rename = (!roles.renames.is_empty() && roles.renames.iter().all(|rename| is_free(&rename.from)))
+        .then_some(Candidate::MoveRenamed);
+    let can_target = roles.release.has(Switch::TargetAvoidsDestroyCycles) || has_provider;
     vec![
         unshift.collect(),
-        Vec::from_iter(rekey),
-        kind(is_mixed && !is_two_way && !has_provider && !flag_comes_too_late(case), flag_additions(case, is_free)),
+        Vec::from_iter(rename),
+        kind(is_mixed && !is_two_way && !has_provider && !cbd_comes_too_late(roles), cbd_additions(roles, is_free)),
         kind(
-            case.fits && (has_provider || (is_mixed && !is_two_way && can_target)),
-            targeted(early_destroys(case, has_provider)),
+            !roles.is_rough && (has_provider || (is_mixed && !is_two_way && can_target)),
+            targeted(early_destroys(roles, has_provider)),
         ),
-        kind(is_two_way && can_target, targeted(stages(case))),
-        kind(is_two_way && case.release.since(0, 15, 0), vec![Remedy::SkipRefresh]),
-        kind(is_mixed && !is_two_way && !case.release.since(0, 13, 0), flag_removals(case, is_free)),
+        kind(is_two_way && can_target, targeted(stages(roles))),
+        kind(is_two_way && roles.release.has(Switch::RefreshAddsDependencies), vec![Candidate::SkipRefresh]),
+        kind(is_mixed && !is_two_way && !roles.release.has(Switch::StateRecordsCbd), cbd_removals(roles, is_free)),
     ]
 }
 
 /// From 0.14 a new setting has no effect on an object that is only removed.
-fn flag_comes_too_late(case: &Case) -> bool {
-    let tangle = case.tangle;
-    let is_replaced = |block: &Address| tangle.is_replaced(block);
-    case.release.since(0, 14, 0) && !tangle.destroyed_first.iter().any(is_replaced)
+fn cbd_comes_too_late(roles: &Roles) -> bool {
+    let is_replaced = |block: &Address| roles.is_replaced(block);
+    roles.release.has(Switch::RefreshKeepsInheritedCbd) && !roles.destroyed_first.iter().any(is_replaced)
 }
 
-/// The flag spreads to what a block depends on, so the last dependent alone is often enough.
-fn flag_additions(case: &Case, is_free: impl Fn(&Address) -> bool) -> Vec<Remedy> {
-    let tangle = case.tangle;
+/// The setting spreads to what a block depends on, so the last dependent alone is often enough.
+fn cbd_additions(roles: &Roles, is_free: impl Fn(&Address) -> bool) -> Vec<Candidate> {
     let can_edit = |block: &&Address| {
-        let is_gone = tangle.facts.is_some_and(|facts| {
+        let is_gone = roles.facts.is_some_and(|facts| {
             facts.blocks.named(&block.block()).is_none_or(|id| facts.blocks.get(id).vertex.is_none())
         });
         is_free(block) && !is_gone
     };
-    let first: Vec<Address> = tangle.destroyed_first.iter().filter(can_edit).cloned().collect();
-    if tangle.facts.is_none() {
+    let first: Vec<Address> = roles.destroyed_first.iter().filter(can_edit).cloned().collect();
+    if roles.facts.is_none() {
         let lacking: Vec<Address> =
-            first.iter().filter(|block| !tangle.destroyed_last.contains(block)).cloned().collect();
-        return [lacking, first].into_iter().filter(|blocks| !blocks.is_empty()).map(Remedy::AddFlag).collect();
+            first.iter().filter(|block| !roles.destroyed_last.contains(block)).cloned().collect();
+        return [lacking, first].into_iter().filter(|blocks| !blocks.is_empty()).map(Candidate::AddCbd).collect();
     }
     let all: Vec<Address> =
-        first.iter().chain(tangle.destroyed_last.iter().filter(can_edit)).unique().cloned().collect();
-    // A block with a deposed object has had the flag before, so it is known to bear it.
-    let had_flag = tangle.leftovers.iter().map(|node| node.address.without_keys()).filter(|block| can_edit(&block));
-    let singles = had_flag.chain(all.iter().cloned()).take(MOST_SINGLES).map(|block| vec![block]);
-    singles.chain([first, all.clone()]).filter(|blocks| !blocks.is_empty()).unique().map(Remedy::AddFlag).collect()
+        first.iter().chain(roles.destroyed_last.iter().filter(can_edit)).unique().cloned().collect();
+    // A block with a deposed object has had the setting before, so it is known to bear it.
+    let had_cbd = roles.leftovers.iter().map(|address| address.without_keys()).filter(|block| can_edit(&block));
+    let singles = had_cbd.chain(all.iter().cloned()).take(MOST_SINGLES).map(|block| vec![block]);
+    singles.chain([first, all.clone()]).filter(|blocks| !blocks.is_empty()).unique().map(Candidate::AddCbd).collect()
 }
 
-fn flag_removals(case: &Case, is_free: impl Fn(&Address) -> bool) -> Vec<Remedy> {
-    let flagged: Vec<Address> = match case.tangle.facts {
+fn cbd_removals(roles: &Roles, is_free: impl Fn(&Address) -> bool) -> Vec<Candidate> {
+    let holders: Vec<Address> = match roles.facts {
         Some(facts) => {
             let blocks = facts.blocks;
             let listed: Vec<u32> =
-                case.tangle.destroyed_last.iter().filter_map(|block| blocks.named(&block.block())).collect();
+                roles.destroyed_last.iter().filter_map(|block| blocks.named(&block.block())).collect();
             let forces = |&block: &u32| {
                 listed
                     .iter()
@@ -83,14 +96,14 @@ fn flag_removals(case: &Case, is_free: impl Fn(&Address) -> bool) -> Vec<Remedy>
             let saying = (0..blocks.list.len() as u32).filter(|&block| facts.says_flag(block));
             saying.filter(forces).map(|block| blocks.get(block).address.clone()).collect()
         }
-        None => case.tangle.destroyed_last.clone(),
+        None => roles.destroyed_last.clone(),
     };
-    Vec::from_iter((!flagged.is_empty() && flagged.iter().all(is_free)).then_some(Remedy::DropFlag(flagged)))
+    Vec::from_iter((!holders.is_empty() && holders.iter().all(is_free)).then_some(Candidate::DropCbd(holders)))
 }
 
 /// What goes for good can go in a run of its own.
-fn early_destroys(case: &Case, has_provider: bool) -> Vec<Remedy> {
-    let (tangle, component) = (case.tangle, case.tangle.component);
+fn early_destroys(roles: &Roles, has_provider: bool) -> Vec<Candidate> {
+    let component = roles.component;
     let served = component
         .waits
         .iter()
@@ -98,13 +111,13 @@ fn early_destroys(case: &Case, has_provider: bool) -> Vec<Remedy> {
         .map(|wait| &component.nodes[wait.from as usize].address);
     let served: Vec<&Address> = served.unique().collect();
     let is_culprit = |address: &&Address| {
-        if has_provider { served.contains(address) } else { tangle.destroyed_last.contains(&address.without_keys()) }
+        if has_provider { served.contains(address) } else { roles.destroyed_last.contains(&address.without_keys()) }
     };
     let blocks =
         |instances: Vec<&Address>| instances.into_iter().map(Address::without_keys).unique().collect::<Vec<_>>();
-    let mut sets = vec![blocks(tangle.leaving.iter().filter(is_culprit).collect())];
-    if let Some(facts) = tangle.facts {
-        sets.push(blocks(tangle.leaving.iter().collect()));
+    let mut sets = vec![blocks(roles.leaving.iter().filter(is_culprit).collect())];
+    if let Some(facts) = roles.facts {
+        sets.push(blocks(roles.leaving.iter().collect()));
         sets.push(blocks(
             facts
                 .instances
@@ -115,21 +128,24 @@ fn early_destroys(case: &Case, has_provider: bool) -> Vec<Remedy> {
         ));
     }
     // What only changes its index or key is better moved, and must not be mistaken for unwanted.
-    let may_be_wanted = tangle.shift.is_some() || !tangle.rekeys.is_empty();
-    sets.into_iter().filter(|blocks| !blocks.is_empty() && !may_be_wanted).unique().map(Remedy::DestroyFirst).collect()
+    let may_be_wanted = roles.shift.is_some() || !roles.renames.is_empty();
+    sets.into_iter()
+        .filter(|blocks| !blocks.is_empty() && !may_be_wanted)
+        .unique()
+        .map(Candidate::DestroyFirst)
+        .collect()
 }
 
-fn stages(case: &Case) -> Vec<Remedy> {
-    let tangle = case.tangle;
-    let changed = tangle
+fn stages(roles: &Roles) -> Vec<Candidate> {
+    let changed = roles
         .component
         .nodes
         .iter()
         .filter(|node| node.is_change() && node.address.is_managed())
         .map(|node| node.address.without_keys());
     let blocks =
-        tangle.two_way.iter().chain(&tangle.destroyed_last).chain(&tangle.destroyed_first).cloned().chain(changed);
+        roles.two_way.iter().chain(&roles.destroyed_last).chain(&roles.destroyed_first).cloned().chain(changed);
     let is_staying =
-        |block: &Address| !tangle.leaving.iter().any(|gone| gone.without_keys() == *block) || tangle.facts.is_none();
-    blocks.unique().take(2 * MOST_SINGLES).filter(is_staying).map(|block| Remedy::ApplyFirst(vec![block])).collect()
+        |block: &Address| !roles.leaving.iter().any(|gone| gone.without_keys() == *block) || roles.facts.is_none();
+    blocks.unique().take(2 * MOST_SINGLES).filter(is_staying).map(|block| Candidate::ApplyFirst(vec![block])).collect()
 }

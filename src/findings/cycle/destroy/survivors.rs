@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::edit::declared::{Declared, Written};
-use crate::findings::cycle::destroy::tangle::Shift;
+use crate::findings::moves::Shift;
 use crate::model::config::Role;
 use crate::read::config::syntax::{Body, Expr};
 use crate::rebuild::apply::{Facts, Fate, Instance};
@@ -13,7 +13,7 @@ use crate::terraform::address::Key;
 const LONGEST_COMPARED: usize = 80;
 
 /// The blocks over the list that seem to change for another reason too.
-pub fn unsettled(facts: &Facts, shift: &Shift) -> BTreeSet<u32> {
+pub fn changing(facts: &Facts, shift: &Shift) -> BTreeSet<u32> {
     let (members, others): (Vec<&Instance>, Vec<&Instance>) =
         facts.instances.iter().partition(|instance| shift.index_of(&instance.address).is_some());
     let counted: BTreeSet<u32> = members.iter().map(|instance| instance.block).collect();

@@ -1,0 +1,15 @@
+//! Objects that are replaced only because their address changed: a list shifted, or a block or key was renamed.
+//!
+//! Cycles, replacements, collisions and warnings all find them here, and offer the same fixes.
+
+mod fix;
+mod from_plan;
+mod from_state;
+mod rename;
+mod shift;
+mod shifts;
+
+pub use fix::{Assumption, Remedy, move_items, move_renamed, use_for_each};
+pub use rename::{Rename, renames};
+pub use shift::{Basis, Shift};
+pub use shifts::Shifts;

@@ -1,0 +1,182 @@
+//! Finds the lists that shifted: which blocks count over the same list, and then where its items went.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Basis, Shift, from_plan, from_state};
+use crate::evaluate::{CountedList, Evaluator, Value};
+use crate::findings::Context;
+use crate::limits;
+use crate::model::plan::{Change, Plan};
+use crate::model::state::{State, StoredObject};
+use crate::rebuild::apply::Stored;
+use crate::terraform::address::Address;
+
+/// What is known of every counted block.
+#[derive(Default)]
+pub struct Shifts {
+    found: Vec<Arc<Shift>>,
+    by_counter: FxHashMap<Address, Items>,
+}
+
+/// What became of the items that a block counts over.
+#[derive(Clone)]
+enum Items {
+    InPlace,
+    Shifted(Arc<Shift>),
+    /// The list is known, with all its counters, but not which objects its items belong to.
+    Unmatched(Arc<(Arc<CountedList>, Vec<Address>)>),
+}
+
+/// A resource or module call with `count`, and what lies under each of its indexes.
+pub struct Counter<'a> {
+    pub address: Address,
+    pub objects: Vec<(usize, &'a StoredObject)>,
+    pub changes: Vec<(usize, &'a Change)>,
+}
+
+impl Counter<'_> {
+    /// How many instances it had before the change, where that shows.
+    pub fn old_length(&self) -> Option<usize> {
+        self.objects.iter().map(|(index, _)| index + 1).max().or_else(|| from_plan::old_length(self))
+    }
+}
+
+impl Shifts {
+    /// With the state that was given, if any.
+    pub fn of_inputs(context: &Context, plan: Option<&Plan>) -> Shifts {
+        let stored = Stored::merged(&context.clues.states, context.graph);
+        Shifts::find(context, stored.as_ref().map(|stored| &stored.state), plan)
+    }
+
+    /// `state` has the addresses that the plan will see.
+    pub fn find(context: &Context, state: Option<&State>, plan: Option<&Plan>) -> Shifts {
+        let counters = counters(state, plan);
+        let by_plan = if plan.is_some_and(|plan| plan.complete) { Basis::Plan } else { Basis::PartOfPlan };
+        let evaluator = context.config.map(Evaluator::new);
+        let (mut groups, mut group_of) = (Vec::<(Arc<CountedList>, Vec<&Counter>)>::new(), FxHashMap::default());
+        for counter in &counters {
+            for list in evaluator.iter().flat_map(|evaluator| evaluator.counted_lists(&counter.address)) {
+                let items: Vec<u64> = list.items.iter().map(Value::fingerprint).collect();
+                let group = *group_of.entry((list.name.clone(), items, counter.old_length())).or_insert(groups.len());
+                groups.extend((group == groups.len()).then(|| (list, Vec::new())));
+                groups[group].1.push(counter);
+            }
+        }
+        let mut shifts = Shifts::default();
+        for (list, counters) in groups {
+            shifts.add_list(list, &counters, by_plan);
+        }
+        let is_open = |counter: &&Counter| matches!(shifts.items(&counter.address), None | Some(Items::Unmatched(_)));
+        let open: Vec<&Counter> = counters.iter().filter(is_open).collect();
+        from_plan::without_lists(&open, by_plan).into_iter().for_each(|shift| shifts.add(shift));
+        shifts
+    }
+
+    fn items(&self, counter: &Address) -> Option<&Items> {
+        self.by_counter.get(counter)
+    }
+
+    fn add_list(&mut self, list: Arc<CountedList>, counters: &[&Counter], by_plan: Basis) {
+        let addresses: Vec<Address> = counters.iter().map(|counter| counter.address.clone()).collect();
+        let in_state = || Some((from_state::new_indexes(&list.items, counters)?, Basis::State));
+        let items = match (by_plan == Basis::Plan)
+            .then(|| from_plan::new_indexes(counters).zip(Some(by_plan)))
+            .flatten()
+            .or_else(in_state)
+        {
+            Some((new_index, basis)) => {
+                let first_free = new_index.len().max(list.items.len());
+                let shift = Shift { counters: addresses.clone(), new_index, first_free, list: Some(list), basis };
+                if shift.moved().next().is_some() {
+                    return self.add(shift);
+                }
+                Items::InPlace
+            }
+            None => Items::Unmatched(Arc::new((list, addresses.clone()))),
+        };
+        for address in addresses {
+            self.by_counter.entry(address).or_insert_with(|| items.clone());
+        }
+    }
+
+    fn add(&mut self, shift: Shift) {
+        let shift = Arc::new(shift);
+        self.by_counter.extend(shift.counters.iter().map(|counter| (counter.clone(), Items::Shifted(shift.clone()))));
+        self.found.push(shift);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Shift>> {
+        self.found.iter()
+    }
+
+    /// The shift that gives an instance's index to another item.
+    pub fn displacing(&self, address: &Address) -> Option<&Arc<Shift>> {
+        address.counters().find_map(|(counter, _)| match self.items(&counter) {
+            Some(Items::Shifted(shift)) if shift.displaces(address) => Some(shift),
+            _ => None,
+        })
+    }
+
+    /// The last indexes go while earlier ones change: that is how a removal from the front or middle looks.
+    /// Blocks whose items are known to be in place are left out.
+    pub fn guess<'a>(
+        &self,
+        changing: impl Iterator<Item = &'a Address>,
+        leaving: impl Iterator<Item = &'a Address>,
+    ) -> Option<Shift> {
+        let innermost = |address: &Address| {
+            address.counters().last().filter(|(counter, _)| !matches!(self.items(counter), Some(Items::InPlace)))
+        };
+        let (changing, leaving): (Vec<_>, Vec<_>) =
+            (changing.filter_map(innermost).collect(), leaving.filter_map(innermost).collect());
+        let indexes = |members: &[(Address, usize)]| members.iter().map(|&(_, index)| index).minmax().into_option();
+        let ((first_changed, last_changed), (_, last)) = (indexes(&changing)?, indexes(&leaving)?);
+        let gone: Vec<_> = leaving.into_iter().filter(|&(_, index)| index > last_changed).collect();
+        let (length, _) = indexes(&gone)?;
+        let modules: FxHashSet<Address> = gone.iter().map(|(counter, _)| counter.repeater(0)).collect();
+        let in_root = gone.iter().any(|(counter, _)| counter.module.is_empty());
+        let is_near = |(counter, _): &&(Address, usize)| {
+            modules.contains(&counter.repeater(0)) || (in_root && counter.module.is_empty())
+        };
+        if last >= limits::CYCLE_NAMES || !changing.iter().any(|member| is_near(&member)) {
+            return None;
+        }
+        let removed = first_changed..first_changed + (last + 1 - length);
+        let moved_up = |old: usize| if old < removed.start { old } else { old - removed.len() };
+        let new_index = (0..=last).map(|old| (!removed.contains(&old)).then(|| moved_up(old))).collect();
+        let seen = changing.iter().filter(is_near).chain(&gone).map(|(counter, _)| counter);
+        let known = seen.clone().find_map(|counter| match self.items(counter) {
+            Some(Items::Unmatched(known)) => Some(known),
+            _ => None,
+        });
+        Some(Shift {
+            counters: known.map_or_else(|| seen.sorted().dedup().cloned().collect(), |known| known.1.clone()),
+            new_index,
+            first_free: last + 1,
+            list: known.map(|known| known.0.clone()),
+            basis: Basis::Guess,
+        })
+    }
+}
+
+/// Sorted by address.
+fn counters<'a>(state: Option<&'a State>, plan: Option<&'a Plan>) -> Vec<Counter<'a>> {
+    let mut members: BTreeMap<Address, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    let objects = state.into_iter().flat_map(|state| &state.objects);
+    for object in objects.filter(|object| object.deposed.is_none() && object.address.is_managed()) {
+        for (counter, index) in object.address.counters() {
+            members.entry(counter).or_default().0.push((index, object));
+        }
+    }
+    for change in plan.into_iter().flat_map(|plan| &plan.changes).filter(|change| change.deposed.is_none()) {
+        for (counter, index) in change.address.iter().filter(|it| it.is_managed()).flat_map(Address::counters) {
+            members.entry(counter).or_default().1.push((index, change));
+        }
+    }
+    let counters = members.into_iter().map(|(address, (objects, changes))| Counter { address, objects, changes });
+    counters.filter(|counter| counter.old_length().is_none_or(|length| length <= limits::CYCLE_NAMES)).collect()
+}

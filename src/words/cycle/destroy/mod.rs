@@ -1,0 +1,7 @@
+//! Cycles between creates and destroys.
+
+mod cause;
+mod fix;
+
+pub use cause::cause;
+pub use fix::fix;

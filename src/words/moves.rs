@@ -1,0 +1,121 @@
+//! Shifted lists and renamed objects, for every kind of finding.
+
+use super::fix::Advice;
+use super::{address, agreeing, expression, joined, listed, name, text};
+use crate::edit::NewBlock;
+use crate::findings::moves::{Assumption, Basis, Remedy, Rename, Shift};
+use crate::report::{Address, Text};
+
+fn index(index: usize) -> Text {
+    text!("[{index}]", index)
+}
+
+/// Such as "an item was removed from var.groups".
+pub fn what_shifted(shift: &Shift) -> Text {
+    let what = if shift.removed().next().is_some() { "an item was removed from" } else { "items were moved in" };
+    let list = shift
+        .list
+        .as_ref()
+        .filter(|list| !list.name.is_empty())
+        .map_or(text!("a counted list"), |list| address(&list.name));
+    text!("{what} {list}", what, list)
+}
+
+/// Why the shift changes objects that should stay.
+pub fn why_shifted(shift: &Shift) -> Text {
+    if shift.basis == Basis::Guess {
+        return text!(
+            "Item {last} is destroyed while item {first} changes, as happens when an earlier item leaves the list and \
+             the rest move up.",
+            last = index(shift.new_index.len() - 1),
+            first = shift.removed().next().map(index)
+        );
+    }
+    text!(
+        "Terraform tells counted instances apart by position alone. In the list, {moved}, but state still has the old \
+         order, so objects that should stay are changed or destroyed.",
+        moved = listed(shift.moved().map(|(old, new)| text!("the item that was [{old}] is now [{new}]", old, new)))
+    )
+}
+
+pub fn advice(remedy: &Remedy) -> Advice {
+    match remedy {
+        Remedy::MoveItems { shift, numbered } => move_items(shift, numbered),
+        Remedy::MoveRenamed(renames) => move_renamed(renames),
+        Remedy::UseForEach { moves, has_moved_blocks } => use_for_each(moves, *has_moved_blocks),
+    }
+}
+
+pub fn assumption(assumption: &Assumption) -> Text {
+    match assumption {
+        Assumption::Removed(indexes) => text!(
+            "You removed what was item {indexes} of the list. If you removed another, these commands would destroy \
+             the wrong one.",
+            indexes = listed(indexes.iter().copied().map(index))
+        ),
+        Assumption::OnlyCounters(counters) => {
+            text!("The list is used by {counters}, and by nothing else with <count>.", counters = listed(counters))
+        }
+        Assumption::SameObjects(new) => text!("{new} is meant to keep the objects that exist.", new = listed(new)),
+    }
+}
+
+fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
+    if shift.basis == Basis::PartOfPlan {
+        let summary = text!("Move each remaining item to its new index with <state mv>, so that it is not replaced.");
+        return Advice {
+            summary,
+            notes: vec![text!("Given the whole plan, tfknot lists the commands.")],
+            snippet: None,
+        };
+    }
+    let item = |(old, new): (usize, usize)| match shift.label(new).filter(|_| shift.basis != Basis::Guess) {
+        Some(label) => text!("\"{label}\" from [{old}] to [{new}]", label = name(label), old, new),
+        None => text!("item [{old}] to [{new}]", old, new),
+    };
+    let summary = text!(
+        "Move {items} in state, so that {they} not replaced.",
+        items = listed(shift.moved().map(item)),
+        they = agreeing(shift.moved().count(), "it is", "they are")
+    );
+    let notes = [
+        shift.removed().next().map(|_| {
+            text!("What you removed is first moved past the end of the list, where the next apply destroys it.")
+        }),
+        (shift.list.is_none() && shift.basis == Basis::Guess).then(|| {
+            text!("Do the same for every other resource that counts over this list, and plan before you apply.")
+        }),
+        (!numbered.is_empty()).then(|| {
+            text!(
+                "{blocks} may still change, where <count.index> itself is part of a value.",
+                blocks = listed(numbered)
+            )
+        }),
+        (shift.basis == Basis::Plan)
+            .then(|| text!("Plan again afterwards: a saved plan is stale once state has changed.")),
+    ];
+    Advice { summary, notes: notes.into_iter().flatten().collect(), snippet: None }
+}
+
+fn move_renamed(renames: &[Rename]) -> Advice {
+    let pairs = listed(renames.iter().map(|it| text!("{from} is now {to}", from = it.from, to = it.to)));
+    Advice {
+        summary: text!("Tell Terraform that {pairs}, so that nothing is destroyed for its new address.", pairs),
+        notes: vec![text!("A moved object is still replaced if its own arguments changed.")],
+        snippet: None,
+    }
+}
+
+fn use_for_each(moves: &[(Address, Address)], has_moved_blocks: bool) -> Advice {
+    let summary = text!("Use <for_each>, keyed by name, in place of <count>.");
+    if moves.is_empty() {
+        return Advice { summary, ..Advice::default() };
+    }
+    let note = text!(
+        "Do that once this change is applied, with these <moved> blocks in the root module.{older}",
+        older = (!has_moved_blocks)
+            .then_some(" They need Terraform 1.1; before that, use <state mv> with the same addresses.")
+    );
+    let blocks = moves.iter().map(|(from, to)| expression(NewBlock::moved(from, to)));
+    Advice { summary, notes: vec![note], snippet: Some(joined(blocks, "\n\n")) }
+}
