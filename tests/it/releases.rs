@@ -66,6 +66,7 @@ fn the_lock_file_and_version_files_name_the_program() {
     for (name, content, tool) in [
         (".terraform.lock.hcl", "# This file is maintained automatically by \"tofu init\".\n", Tool::OpenTofu),
         (".terraform.lock.hcl", "provider \"registry.terraform.io/hashicorp/x\" {}\n", Tool::Terraform),
+        ("state.tf", "terraform {\n encryption {}\n}\n", Tool::OpenTofu),
         (".opentofu-version", "1.9.1\r\n", Tool::OpenTofu),
         (".terraform-version", "latest:^1.9\n", Tool::Terraform),
         (".tool-versions", "# opentofu 1.6.0\nterraform-docs 0.19.0\nopentofu 1.10.2\n", Tool::OpenTofu),

@@ -7,6 +7,7 @@ use crate::providers::relations;
 use crate::source::SourceFile;
 use crate::terraform::address::{Address, Mode};
 use crate::terraform::constraint::Constraint;
+use crate::terraform::release::Tool;
 
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
@@ -18,12 +19,15 @@ pub struct Declarations {
     pub moves: Vec<Move>,
     pub removals: Vec<Removal>,
     pub required_version: Vec<Constraint>,
+    /// The only program that can read them.
+    pub tool: Option<Tool>,
 }
 
 pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
     let mut found = Declarations::default();
     for block in &body.blocks {
         let address = |argument| Some(Address::parse(&block.body.value(argument)?.as_address()?));
+        found.tool = found.tool.or_else(|| only_reader(block));
         match block.kind.as_str() {
             "terraform" => {
                 found.provider_sources.extend(provider_sources(block));
@@ -42,6 +46,18 @@ pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
         }
     }
     found
+}
+
+fn only_reader(block: &Block) -> Option<Tool> {
+    let is_opentofu = match block.kind.as_str() {
+        "action" => return Some(Tool::Terraform),
+        "terraform" => block.body.blocks_of("encryption").next().is_some(),
+        "provider" => block.body.attribute("for_each").is_some(),
+        kind => {
+            kind == "language" || block.body.blocks_of("lifecycle").any(|it| it.body.attribute("enabled").is_some())
+        }
+    };
+    is_opentofu.then_some(Tool::OpenTofu)
 }
 
 /// Adds the block's items: one for most, one for each value of `locals`, and two for a check with a data source.

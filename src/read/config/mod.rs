@@ -9,6 +9,8 @@ mod modules;
 mod overrides;
 mod references;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 mod version_files;
 
 use std::sync::Arc;

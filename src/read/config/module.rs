@@ -50,6 +50,7 @@ pub fn parse(directory: &str, downloaded: bool, files: Vec<SourceFile>, may_be_l
 
 fn add(module: &mut Module, declarations: Declarations, imports: &mut u32) -> Result<(), Error> {
     module.provider_sources.extend(declarations.provider_sources);
+    module.requirement.tool = module.requirement.tool.or(declarations.tool);
     module.moves.extend(declarations.moves);
     module.removals.extend(declarations.removals);
     module.requirement.constraints.extend(declarations.required_version);
