@@ -18,12 +18,23 @@ use crate::terraform::address::{Address, ModuleStep, Object, join};
 /// What is known of the objects behind resources, beyond what the configuration says.
 pub trait Objects {
     fn attribute(&self, evaluator: &Evaluator, instance: &Arc<Instance>, name: &str) -> Value;
+
+    /// What to take for a root variable, or the workspace, that nothing sets.
+    fn default(&self, name: &str, value: Value) -> Value;
+
+    /// As [`Names::function`].
+    fn function(&self, name: &str, arguments: &[Value]) -> Option<Value>;
+
+    /// As [`Names::has_precise_try`].
+    fn has_precise_try(&self) -> bool {
+        true
+    }
 }
 
 /// Works out each value once, when it is first asked for.
 pub struct Evaluator<'a> {
     pub config: &'a Config,
-    objects: Option<&'a dyn Objects>,
+    pub(super) objects: Option<&'a dyn Objects>,
     pub(super) budget: Budget,
     pub(super) settings: OnceCell<Settings<'a>>,
     /// The root module first.
@@ -31,7 +42,7 @@ pub struct Evaluator<'a> {
     modules_by_address: RefCell<FxHashMap<Arc<Address>, Option<u32>>>,
     /// By the caller and its `module` block.
     calls: OnceCell<FxHashMap<(u32, u32), u32>>,
-    blocks: RefCell<FxHashMap<*const Item, Rc<Block>>>,
+    blocks: Rc<RefCell<FxHashMap<*const Item, Rc<Block>>>>,
     /// By module instance and item.
     values: Memo<(u32, u32)>,
     pub(super) repetitions: Memo<(u32, u32)>,
@@ -80,11 +91,16 @@ impl<'a> Evaluator<'a> {
             modules: RefCell::new(Vec::from_iter(root)),
             modules_by_address: RefCell::default(),
             calls: OnceCell::new(),
-            blocks: RefCell::default(),
+            blocks: Rc::default(),
             values: Memo::new(),
             repetitions: Memo::new(),
             arguments: Memo::new(),
         }
+    }
+
+    /// One that knows no values yet, and parses no block again.
+    pub fn anew(&self) -> Evaluator<'a> {
+        Evaluator { blocks: self.blocks.clone(), ..Evaluator::new(self.config) }
     }
 
     pub fn with_objects(self, objects: &'a dyn Objects) -> Evaluator<'a> {
@@ -170,6 +186,14 @@ impl<'a> Evaluator<'a> {
         self.argument_of(instance, name).filter(|value| !value.is_null())
     }
 
+    /// An attribute of an instance of a resource.
+    pub fn attribute(&self, instance: &Arc<Instance>, name: &str) -> Value {
+        match self.objects {
+            Some(objects) => objects.attribute(self, instance, name),
+            None => self.configured(instance, name).unwrap_or_else(|| Value::of_attribute(&instance.address, name)),
+        }
+    }
+
     fn not_installed(&self, caller: &Instance, output: &str) -> Value {
         let arguments = self.arguments_of(caller);
         let mut value = Value::either(&Value::unknown((&caller.address, output)), [&arguments]);
@@ -208,12 +232,15 @@ impl Names for Place<'_, '_> {
             let Some(inside) = evaluator.inside(instance) else { return Some(evaluator.not_installed(instance, name)) };
             return evaluator.named(inside, &format!("output.{name}"));
         }
-        Some(match evaluator.objects {
-            Some(objects) => objects.attribute(evaluator, instance, name),
-            None => {
-                evaluator.configured(instance, name).unwrap_or_else(|| Value::of_attribute(&instance.address, name))
-            }
-        })
+        Some(evaluator.attribute(instance, name))
+    }
+
+    fn function(&self, name: &str, arguments: &[Value]) -> Option<Value> {
+        self.evaluator.objects?.function(name, arguments)
+    }
+
+    fn has_precise_try(&self) -> bool {
+        self.evaluator.objects.is_none_or(Objects::has_precise_try)
     }
 
     fn attributes(&self, instance: &Arc<Instance>) -> Value {
@@ -228,7 +255,7 @@ impl Names for Place<'_, '_> {
 }
 
 /// The name that a traversal starts with, and the number of steps in it.
-pub(super) fn referent(root: &str, steps: &[Step]) -> Option<(String, usize)> {
+fn referent(root: &str, steps: &[Step]) -> Option<(String, usize)> {
     match (root, steps) {
         ("resource", [Step::Name(type_name), Step::Name(name), ..]) => Some((format!("{type_name}.{name}"), 2)),
         ("data" | "ephemeral", [Step::Name(type_name), Step::Name(name), ..]) => {
@@ -247,7 +274,7 @@ impl Value {
         if let (Data::Unknown(unknown), "id" | "arn" | "self_link", true) =
             (&mut value.data, name, address.is_managed())
         {
-            unknown.outline = super::value::fingerprint(name);
+            (unknown.outline, unknown.is_identity) = (super::value::fingerprint((address.type_name(), name)), true);
         }
         value
     }

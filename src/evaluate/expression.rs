@@ -19,6 +19,11 @@ pub trait Names {
         None
     }
 
+    /// Whether `try` and `can` are unknown only where their result is, and not where anything that they name is.
+    fn has_precise_try(&self) -> bool {
+        true
+    }
+
     /// `None` if the instance has no such attribute.
     fn attribute(&self, instance: &Arc<Instance>, name: &str) -> Option<Value> {
         Some(Value::unknown((&instance.address, name)))
@@ -165,6 +170,24 @@ impl<'a> Scope<'a> {
             None => self.names.reference(root, steps),
         };
         self.steps(start, &steps[used..])
+    }
+
+    /// Whether a name in the expression, up to its first computed key, stands for something not known until the apply.
+    pub fn names_after_apply(&mut self, expr: &Expr) -> bool {
+        let mut found = false;
+        if let ExprKind::Traversal(root, steps) = &expr.kind {
+            let is_fixed = |step: &&Step| match step {
+                Step::Index(index) => index.as_key().is_some(),
+                other => matches!(other, Step::Name(_)),
+            };
+            let named =
+                self.traversal(root, &steps[..steps.iter().take_while(is_fixed).count()]).unwrap_or(Value::NULL);
+            let members =
+                named.items().into_iter().flatten().chain(named.entries().into_iter().flat_map(|it| it.values()));
+            found = members.chain([&named]).any(|it| self.spend(1).is_ok() && self.opened(it.clone()).is_after_apply());
+        }
+        expr.for_each_part(|part| found = found || self.names_after_apply(part));
+        found
     }
 
     fn steps(&mut self, mut value: Value, mut steps: &[Step]) -> Outcome {

@@ -10,24 +10,47 @@ use crate::limits;
 use crate::model::config::{Item, ItemKind, Repetition};
 use crate::terraform::address::{Address, Key, ModuleStep, Object};
 
+/// An instance that a block asks for. Where keys are not known, one with [`Key::Unknown`] stands for any number.
+pub struct Expanded {
+    pub instance: Arc<Instance>,
+    /// Made from the `count` and `for_each` that are not known.
+    pub unknown_by: Option<Value>,
+}
+
 impl Evaluator<'_> {
     /// Every instance of a resource block or module call, in every instance of the modules around it.
     pub fn instances(&self, block: &Address) -> Option<Vec<Address>> {
-        let (mut modules, mut instances) = (vec![0], Vec::new());
+        let known = |it: Expanded| it.unknown_by.is_none().then(|| Address::clone(&it.instance.address));
+        self.expand(block)?.into_iter().map(known).collect()
+    }
+
+    /// The same, as far as they are known.
+    pub fn expansion(&self, block: &Address) -> Vec<Expanded> {
+        self.expand(block).unwrap_or_default()
+    }
+
+    fn expand(&self, block: &Address) -> Option<Vec<Expanded>> {
+        let mut level: Option<Vec<Expanded>> = None;
         for name in names(block) {
-            instances.clear();
-            for &module in &modules {
+            let inside = |call: Expanded| Some((self.inside(&call.instance)?, call.unknown_by));
+            let modules = level.map_or(Some(vec![(0, None)]), |calls| calls.into_iter().map(inside).collect())?;
+            let mut instances = Vec::new();
+            for (module, unknown_by) in modules {
                 let item = *self.module(module).module.by_name.get(&name)?;
-                instances.extend(self.keys(module, item)?.into_iter().map(|key| self.instance(module, item, key)));
-                if instances.len() > limits::INSTANCES {
-                    return None;
-                }
+                let (keys, unknown_by) = match self.keys(module, item) {
+                    Some(keys) if instances.len() + keys.len() <= limits::INSTANCES => (keys, unknown_by),
+                    _ => {
+                        let by = Value::computed("keys", unknown_by.iter().chain([&self.repeated_over(module, item)]));
+                        (vec![None], Some(by))
+                    }
+                };
+                let expanded =
+                    |key| Expanded { instance: self.instance(module, item, key), unknown_by: unknown_by.clone() };
+                instances.extend(keys.into_iter().map(expanded));
             }
-            if name.starts_with("module.") {
-                modules = instances.iter().map(|instance| self.inside(instance)).collect::<Option<_>>()?;
-            }
+            level = Some(instances);
         }
-        Some(instances.iter().map(|instance| Address::clone(&instance.address)).collect())
+        level
     }
 
     /// The `count` or `for_each` of a block, in the module instance that the address names.
@@ -136,6 +159,8 @@ impl Evaluator<'_> {
 
     fn keys(&self, module: u32, item: u32) -> Option<Vec<Option<Key>>> {
         let over = self.repeated_over(module, item);
+        // Terraform refuses such keys, and they must not be shown.
+        let is_secret = over.marks.sensitive || over.items().is_some() && over.all_marks().sensitive;
         let text = |key: Option<&str>| Some(Some(Key::Text(key?.to_owned())));
         let keys: Vec<_> = match (repetition(self.item(module, item)), &over.data) {
             (Repetition::Single, _) => over.to_bool()?.then_some(None).into_iter().collect(),
@@ -145,6 +170,7 @@ impl Evaluator<'_> {
                     over.to_index().or(over.to_bool().map(usize::from)).filter(|&it| it <= limits::INSTANCES)?;
                 (0..count as u64).map(|index| Some(Key::Index(index))).collect()
             }
+            _ if is_secret => return None,
             (_, Data::Map(entries)) => entries.members.keys().map(|key| text(Some(key))).collect::<Option<_>>()?,
             _ => over.items()?.iter().map(|item| text(item.as_text())).collect::<Option<_>>()?,
         };
@@ -155,7 +181,10 @@ impl Evaluator<'_> {
     pub(super) fn all_instances(&self, module: u32, item: u32) -> Value {
         let (over, declared) = (self.repeated_over(module, item), self.item(module, item));
         let Some(keys) = self.keys(module, item) else {
-            return Value::computed((self.module(module).path(), &declared.name), [&over]);
+            // It changes with any of the instances.
+            let any = Value::from(Data::Instance(self.instance(module, item, None)));
+            let any = self.objects.map(|_| self.in_scope(module, None, |scope| scope.opened(any)));
+            return Value::either(&Value::computed((self.module(module).path(), &declared.name), [&over]), &any);
         };
         let mut instances =
             keys.iter().map(|key| Value::from(Data::Instance(self.instance(module, item, key.clone()))));

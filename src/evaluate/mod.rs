@@ -8,7 +8,6 @@ mod functions;
 mod instances;
 mod operators;
 mod origin;
-mod sources;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -18,6 +17,7 @@ mod variables;
 pub use budget::Budget;
 pub use configuration::{Evaluator, Objects};
 pub use expression::{Names, expression};
+pub use instances::Expanded;
 pub use origin::{CountedList, Marks, Origin};
 pub use value::{Data, Instance, Value};
 

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::*;
 use crate::folder::MemoryFolder;
 use crate::model::config::Config;
@@ -116,10 +118,19 @@ fn what_expands_hugely_is_unknown_and_leaves_the_rest_known() {
 }
 
 #[test]
-fn a_reference_is_followed_to_its_sources() {
-    let main = "locals {\n all = { n = try(a_b.c[0].name, null) }\n}\nresource \"a_b\" \"c\" { name = var.x }";
-    let config = configuration(&[("main.tf", main)]);
-    let sources = Evaluator::new(&config).sources(0, &syntax::expression("local.all.n").unwrap());
-    let written: Vec<_> = sources.iter().map(|(_, expr)| &main[expr.span.range()]).collect();
-    assert_eq!(written, ["try(a_b.c[0].name, null)", "var.x"]);
+fn a_known_value_is_the_one_that_terraform_gives() {
+    let config = configuration(&[("main.tf", include_str!("../../tests/differential/console/main.tf"))]);
+    let answers = std::env::var("ANSWERS")
+        .map_or(include_str!("../../tests/differential/console/answers.txt").to_owned(), |it| {
+            std::fs::read_to_string(it).unwrap()
+        });
+    let (mut wrong, mut unknown) = (Vec::new(), Vec::new());
+    for (expression, answer) in answers.lines().tuples() {
+        match value(&config, &format!("try(jsonencode({expression}), \"error\")")).as_text() {
+            Some(ours) if answer != format!("= {ours}") => wrong.push(format!("{expression}\n{answer}\n! {ours}")),
+            Some(_) => {}
+            None => unknown.push(expression),
+        }
+    }
+    assert!(wrong.is_empty() && unknown.len() <= 0, "{}\nunknown: {unknown:#?}", wrong.join("\n"));
 }

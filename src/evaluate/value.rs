@@ -45,6 +45,8 @@ pub struct Unknown {
     pub outline: u64,
     /// Terraform will not know it either until it applies.
     pub after_apply: bool,
+    /// It is the id of an object, which differs from any other's as two literals do.
+    pub is_identity: bool,
 }
 
 pub struct Instance {
@@ -65,7 +67,8 @@ pub struct Collection<T> {
 #[derive(Clone, Default)]
 struct Summary {
     fingerprint: u64,
-    /// Of the unknown members only.
+    has_unknown: bool,
+    /// Of the unknown members that are no identities.
     outline: Option<u64>,
     after_apply: bool,
     size: usize,
@@ -87,6 +90,7 @@ impl Summary {
             let one = member.summary();
             all.fingerprint = fingerprint((all.fingerprint, one.fingerprint));
             all.outline = one.outline.map(|outline| fingerprint((all.outline, outline))).or(all.outline);
+            all.has_unknown |= one.has_unknown;
             all.after_apply |= one.after_apply;
             all.size = all.size.saturating_add(one.size);
             all.depth = all.depth.max(one.depth + 1);
@@ -153,20 +157,22 @@ impl Value {
     /// `identity` tells it from other unknown values.
     pub fn unknown(identity: impl Hash) -> Value {
         let fingerprint = fingerprint(identity);
-        Data::Unknown(Unknown { fingerprint, outline: fingerprint, after_apply: false }).into()
+        Data::Unknown(Unknown { fingerprint, outline: fingerprint, after_apply: false, is_identity: false }).into()
     }
 
     /// The unknown result of an operation that needs all of its operands.
     pub fn computed<'v>(operation: impl Hash, operands: impl IntoIterator<Item = &'v Value>) -> Value {
         let Summary { fingerprint, after_apply, marks, .. } = Summary::of(fingerprint(operation), operands);
-        Value::from(Data::Unknown(Unknown { fingerprint, outline: fingerprint, after_apply })).with(&marks)
+        Value::from(Data::Unknown(Unknown { fingerprint, outline: fingerprint, after_apply, is_identity: false }))
+            .with(&marks)
     }
 
     /// The same, for an operation such as a template, whose result differs whenever an operand does.
     pub(super) fn composed<'v>(operation: &str, operands: impl IntoIterator<Item = &'v Value>) -> Value {
         let all = Summary::of(fingerprint(operation), operands);
         let outline = fingerprint((operation, all.outline));
-        let unknown = Unknown { fingerprint: all.fingerprint, outline, after_apply: all.after_apply };
+        let unknown =
+            Unknown { fingerprint: all.fingerprint, outline, after_apply: all.after_apply, is_identity: false };
         Value::from(Data::Unknown(unknown)).with(&all.marks)
     }
 
@@ -211,6 +217,14 @@ impl Value {
         kind(Arc::new(Collection { members, summary })).into()
     }
 
+    /// The same unknown value, where a plan would not know it either.
+    pub fn after_apply(mut self) -> Value {
+        if let Data::Unknown(unknown) = &mut self.data {
+            (unknown.fingerprint, unknown.after_apply) = (fingerprint(unknown.fingerprint), true);
+        }
+        self
+    }
+
     pub fn with(mut self, marks: &Marks) -> Value {
         self.marks.add(marks);
         self
@@ -224,7 +238,8 @@ impl Value {
         let leaf = |fingerprint| Summary { fingerprint, size: 1, ..Summary::default() };
         let mut summary = match &self.data {
             Data::Unknown(it) => {
-                Summary { outline: Some(it.outline), after_apply: it.after_apply, ..leaf(it.fingerprint) }
+                let outline = (!it.is_identity).then_some(it.outline);
+                Summary { has_unknown: true, outline, after_apply: it.after_apply, ..leaf(it.fingerprint) }
             }
             Data::Null => leaf(3),
             Data::Bool(flag) => leaf(4 + u64::from(*flag)),
@@ -234,7 +249,7 @@ impl Value {
             Data::Map(entries) => entries.summary.clone(),
             Data::Instance(instance) => {
                 let fingerprint = fingerprint(&instance.address);
-                Summary { outline: Some(fingerprint), ..leaf(fingerprint) }
+                Summary { has_unknown: true, outline: Some(fingerprint), ..leaf(fingerprint) }
             }
         };
         summary.marks.add(&self.marks);
@@ -257,7 +272,7 @@ impl Value {
 
     /// Whether all of it is known.
     pub fn is_known(&self) -> bool {
-        self.summary().outline.is_none()
+        !self.summary().has_unknown
     }
 
     /// Whether not even its kind or length is known.
@@ -268,6 +283,11 @@ impl Value {
     /// Whether a plan would show some of it as "known after apply".
     pub fn is_after_apply(&self) -> bool {
         self.summary().after_apply
+    }
+
+    /// Whether it is unknown, and not made by a template or the like.
+    pub fn may_be_null(&self) -> bool {
+        matches!(self.data, Data::Unknown(it) if it.outline == it.fingerprint)
     }
 
     pub fn is_null(&self) -> bool {

@@ -76,11 +76,13 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn workspace(&self) -> Value {
-        self.default("terraform.workspace", "default".into())
+        const NAME: &str = "terraform.workspace";
+        self.setting(NAME, None).unwrap_or_else(|| self.default(NAME, "default".into()))
     }
 
     fn default(&self, name: &str, value: Value) -> Value {
-        value.from_origin(Origin::Default(name.into()))
+        let value = value.from_origin(Origin::Default(name.into()));
+        self.objects.map_or(value.clone(), |objects| objects.default(name, value))
     }
 
     fn setting(&self, name: &str, wanted: Option<&Expr>) -> Option<Value> {

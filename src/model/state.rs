@@ -56,11 +56,15 @@ impl Values {
         serde_json::from_str(&self.json).unwrap_or_default()
     }
 
+    pub fn is_sensitive(&self, name: &str) -> bool {
+        self.sensitive.iter().any(|sensitive| sensitive == name)
+    }
+
     /// The short strings that are not sensitive, which tell the list item that an object was made from.
     pub fn texts(&self) -> &[Box<str>] {
         self.texts.get_or_init(|| {
             let attributes = self.attributes();
-            let open = attributes.iter().filter(|(name, _)| !self.sensitive.contains(name));
+            let open = attributes.iter().filter(|(name, _)| !self.is_sensitive(name));
             let texts = open.flat_map(|(_, value)| leaves(value)).filter_map(Value::as_str);
             texts.filter(|text| (1..=TEXT_BYTES).contains(&text.len())).take(TEXTS).map(Box::from).collect()
         })

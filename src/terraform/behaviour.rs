@@ -25,6 +25,10 @@ pub enum Switch {
     RemovedBlocks,
     /// A `removed` block without `destroy = false` forgets its objects, and does not destroy them.
     RemovedForgetsByDefault,
+    /// `try` and `can` are unknown only where their result is. Before, any unknown in what they name made them so.
+    PreciseTry,
+    /// A data source is read during the apply if a resource that it names changes. Before, that took `depends_on`.
+    ReferencesDeferReads,
     /// `ephemeral` blocks.
     EphemeralResources,
     /// `action` blocks and their triggers.
@@ -155,7 +159,7 @@ const TERRAFORM: &[Row] = &[
         &[DestroyAwaitsReferences, ConfigurationOrdersDestroys, OldObjectAwaitsAllWaiters, ForEachDropsIndexZero]),
     ((0, 13, 3), &[DestroyReadsStoredCbd], &[ModuleEndAwaitsDestroys]),
     ((0, 13, 4), &[RefreshUpdatesCbd], &[]),
-    ((0, 14, 0), &[RefreshKeepsInheritedCbd, ProvidersDirectory], &[RemovalLosesCbd]),
+    ((0, 14, 0), &[RefreshKeepsInheritedCbd, ProvidersDirectory, ReferencesDeferReads], &[RemovalLosesCbd]),
     ((0, 15, 0), &[ChangeAwaitsDependentDestroys, RefreshAddsDependencies, CoreLog, GraphPlanOption], &[]),
     ((1, 1, 0), &[MovedBlocks], &[]),
     ((1, 2, 0), &[PlanBuildsApplyGraph], &[]),
@@ -165,7 +169,7 @@ const TERRAFORM: &[Row] = &[
     ((1, 3, 5), &[], &[DestroyNeedsEveryInstance]),
     ((1, 4, 0), &[NewObjectsHaveDependencies], &[]),
     ((1, 5, 0), &[ImportBlocks, CheckBlocks], &[]),
-    ((1, 6, 0), &[BlockAwaitsReferences], &[]),
+    ((1, 6, 0), &[BlockAwaitsReferences, PreciseTry], &[]),
     ((1, 7, 0), &[RemovedBlocks, RepeatedInstanceAwaitsBlock], &[]),
     ((1, 8, 0), &[PlanSaysApplyable], &[]),
     ((1, 8, 1), &[WholeModuleAwaitsStart], &[]),

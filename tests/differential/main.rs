@@ -4,6 +4,7 @@
 //! `TFKNOT_NULL_PROVIDER` is the path of version 2.1.2 of the null provider, and `TFKNOT_LOCAL_PROVIDER` that of
 //! version 2.9.0 of the local provider, which has an action. `TFKNOT_SEEDS`, such as `100..200`, chooses other scenarios.
 
+mod console;
 mod features;
 mod stack;
 mod workspace;

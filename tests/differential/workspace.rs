@@ -10,7 +10,7 @@ use tfknot::report::Fix;
 use tfknot::{MemoryFolder, Release, Switch, Tool};
 
 pub struct Program {
-    path: PathBuf,
+    pub path: PathBuf,
     pub release: Release,
 }
 

@@ -196,17 +196,12 @@ fn flatten(items: &[Value], flat: &mut Vec<Value>, marks: &mut Marks) -> Answer<
                 marks.add(&item.marks);
                 flatten(inner, flat, marks)?;
             }
-            // It may be a list itself, unless it is an attribute such as an id.
-            None if item.is_unknown() && !is_identifier(item) => return Err(Refusal::Unknown),
+            // It may be a list itself, unless it is an id.
+            None if matches!(item.data, Data::Unknown(it) if !it.is_identity) => return Err(Refusal::Unknown),
             None => flat.push(item.clone()),
         }
     }
     Ok(())
-}
-
-fn is_identifier(value: &Value) -> bool {
-    matches!(value.marks.origins().first(), Some(Origin::Attribute(address, name))
-        if matches!(&**name, "id" | "arn" | "name") && value.fingerprint() == Value::of_attribute(address, name).fingerprint())
 }
 
 fn zipped<'v>(pairs: impl Iterator<Item = (&'v Value, &'v Value)>) -> Answer {

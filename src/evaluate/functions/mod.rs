@@ -23,6 +23,9 @@ type Answer<T = Value> = Result<T, Refusal>;
 /// Their results differ whenever their arguments do, or as good as.
 const FAITHFUL: &str = "base64encode base64gzip base64sha256 format join jsonencode lower md5 sha1 sha256 upper";
 
+/// Terraform knows their results although some members are not known.
+const STRUCTURAL: &str = "concat flatten length merge setproduct slice zipmap";
+
 pub(super) fn call(scope: &mut Scope, name: &str, arguments: &[Expr]) -> Outcome {
     let name = name.strip_prefix("core::").unwrap_or(name);
     if matches!(name, "try" | "can") {
@@ -52,6 +55,9 @@ fn apply(scope: &mut Scope, name: &str, values: Vec<Value>) -> Outcome {
     match (name, &values[..]) {
         ("lookup", [map, key, default @ ..]) => return collections::lookup(scope, map, key, default.first()),
         ("element", [list, index]) => return collections::element(scope, list, index),
+        ("join", [_, list]) if list.items().is_some_and(|items| items.len() == 1 && items[0].is_unknown()) => {
+            return scope.member(list, &0usize.into());
+        }
         ("sensitive" | "nonsensitive", [value]) => {
             let mut value = value.clone();
             value.marks.sensitive = name == "sensitive";
@@ -80,6 +86,9 @@ fn apply(scope: &mut Scope, name: &str, values: Vec<Value>) -> Outcome {
         Ok(result) => scope.spend(result.size() / 16).map(|()| result.with(&marks)),
         Err(Refusal::Invalid) => Err(Failure::Invalid(Value::computed(name, &values))),
         Err(Refusal::Unknown) if matches!(name, "coalesce" | "coalescelist") => collections::first_set(name, &values),
+        Err(Refusal::Unknown) if STRUCTURAL.split(' ').any(|it| it == name) => {
+            Ok(Value::either(&Value::computed(name, values.iter().filter(|value| value.is_unknown())), &values))
+        }
         Err(Refusal::Unknown) if FAITHFUL.split(' ').any(|it| it == name) => Ok(Value::composed(name, &values)),
         Err(Refusal::Unknown) => Ok(Value::computed(name, &values)),
     }
@@ -89,6 +98,9 @@ fn apply(scope: &mut Scope, name: &str, values: Vec<Value>) -> Outcome {
 fn attempt(scope: &mut Scope, name: &str, arguments: &[Expr]) -> Outcome {
     let mut marks = Marks::NONE;
     for argument in arguments {
+        if !scope.names.has_precise_try() && scope.names_after_apply(argument) {
+            return Ok(Value::unknown(name).after_apply());
+        }
         let value = match scope.value(argument) {
             Ok(value) => value.with(&marks),
             Err(Failure::Invalid(theirs)) => {
