@@ -1,9 +1,13 @@
-//! What clouds do that providers do not say: differences that never settle, and deletes that are refused.
+//! What a change does to an object: replacements, differences that never settle, and deletes that are refused.
+
+use itertools::Itertools;
 
 use super::Providers;
 use super::parts::is_within;
+use super::schema::steps;
 use super::table::{Table, canonical};
 
+pub(super) static CONDITIONAL: Table = Table::new(include_str!("data/conditional.txt"));
 pub(super) static PERPETUAL: Table = Table::new(include_str!("data/perpetual.txt"));
 pub(super) static HOLDERS: Table = Table::new(include_str!("data/holders.txt"));
 
@@ -21,10 +25,18 @@ pub enum Perpetual {
 }
 
 impl Providers {
+    /// Whether a change at `path` replaces the object. It is not known if that depends on the values. For a nested
+    /// block it is known only if every change inside gives the same answer, so ask for the deepest path that changed.
+    pub fn replaces(&self, type_name: &str, path: &str) -> Option<bool> {
+        let along = Providers::built_in(type_name)?.along(path)?;
+        let path = along.iter().map(|attribute| &attribute.name).join(".");
+        let mut conditional = CONDITIONAL.rows(type_name).flatten();
+        along.last()?.replaces.filter(|_| !conditional.any(|other| is_within(&path, other) || is_within(other, &path)))
+    }
+
     /// `path` is dotted, with or without indices.
     pub fn perpetual(&self, type_name: &str, path: &str) -> Option<Perpetual> {
-        let steps = path.split(['.', '[', ']']).filter(|step| !step.bytes().all(|byte| byte.is_ascii_digit()));
-        let path = steps.collect::<Vec<_>>().join(".");
+        let path = steps(path).join(".");
         let row = PERPETUAL.rows(type_name).find(|row| row[1..].iter().any(|outer| is_within(&path, outer)))?;
         Some(match row[0] {
             "normalised" => Perpetual::Normalised,

@@ -14,6 +14,8 @@ mod pattern;
 pub mod relations;
 mod schema;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -63,16 +65,14 @@ impl Providers {
         self.schema(Class::Resource, type_name)
     }
 
+    /// For what only probing tells, which a user's schema lacks.
+    fn built_in(type_name: &str) -> Option<&'static Block> {
+        packed::block(&Class::Resource.key(type_name))
+    }
+
     /// As [`Block::get`].
     pub fn attribute(&self, class: Class, name: &str, path: &str) -> Option<&Attribute> {
         self.schema(class, name)?.get(path)
-    }
-
-    /// Whether a change at `path` replaces the object. For a nested block it is known only if every change inside
-    /// gives the same answer, so ask for the deepest path that changed.
-    pub fn replaces(&self, type_name: &str, path: &str) -> Option<bool> {
-        // A user's schema does not hold this.
-        packed::block(&Class::Resource.key(type_name))?.get(path)?.replaces
     }
 
     /// Whether the user gave any schema.

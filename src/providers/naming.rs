@@ -8,6 +8,9 @@ pub(super) static NAMES: Table = Table::new(include_str!("data/names.txt"));
 /// Arguments that put an object of any type that has them in another place, unless its name is global.
 const PLACES: [&str; 4] = ["region", "project", "resource_group_name", "metadata.namespace"];
 
+/// The characters that a provider adds to a prefix.
+const GENERATED: usize = 26;
+
 /// How the objects of one resource type are named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Naming {
@@ -37,17 +40,22 @@ impl Providers {
     pub fn naming(&self, type_name: &str) -> Option<Naming> {
         let row = NAMES.rows(type_name).next()?;
         let setting = |key: &str| row[1..].iter().find_map(|word| word.strip_prefix(key));
-        let built_in = super::packed::block(&super::Class::Resource.key(type_name))?;
+        let built_in = Providers::built_in(type_name)?;
         let (argument, longest) = (row[0], |path| built_in.get(path)?.longest);
         let prefix = match argument {
             "metadata.name" => built_in.get("metadata.generate_name").map(|_| "metadata.generate_name"),
             _ => built_in.get(&format!("{argument}_prefix")).map(|prefix| &*prefix.name),
         };
+        let prefix = prefix.filter(|prefix| self.resource(type_name).is_some_and(|block| block.get(prefix).is_some()));
+        let length = |key| setting(key)?.parse().ok();
+        let longest_name = length("max=").or_else(|| longest(argument));
+        let generated = if type_name.starts_with("kubernetes_") { 5 } else { GENERATED };
+        let room = longest_name.and_then(|name| name.checked_sub(generated));
         Some(Naming {
             argument,
-            prefix: prefix.filter(|prefix| self.resource(type_name).is_some_and(|block| block.get(prefix).is_some())),
-            longest: setting("max=").and_then(|number| number.parse().ok()).or_else(|| longest(argument)),
-            longest_prefix: setting("prefix=").and_then(|number| number.parse().ok()).or_else(|| longest(prefix?)),
+            prefix,
+            longest: longest_name,
+            longest_prefix: prefix.and_then(|prefix| length("prefix=").or(longest(prefix).into_iter().chain(room).min())),
             is_global: row.contains(&"global"),
             scope: setting("in=").unwrap_or_default(),
         })

@@ -70,8 +70,7 @@ impl Block {
 
     /// Each attribute that a path goes through, outermost first.
     pub fn along(&self, path: &str) -> Option<Vec<&Attribute>> {
-        let is_index = |step: &str| step.bytes().all(|byte| byte.is_ascii_digit() || b"*#%".contains(&byte));
-        let mut steps = path.split(['.', '[', ']']).filter(|step| !is_index(step));
+        let mut steps = steps(path);
         let (mut found, mut inside) = (Vec::new(), Some(self));
         while let Some((block, step)) = inside.zip(steps.next()) {
             let position = block.attributes.binary_search_by(|attribute| (*attribute.name).cmp(step)).ok()?;
@@ -84,4 +83,9 @@ impl Block {
         }
         Some(found)
     }
+}
+
+/// The names in a path, without its indices.
+pub(super) fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.', '[', ']']).filter(|step| !step.bytes().all(|byte| byte.is_ascii_digit() || b"*#%".contains(&byte)))
 }
