@@ -55,7 +55,8 @@ impl Providers {
             argument,
             prefix,
             longest: longest_name,
-            longest_prefix: prefix.and_then(|prefix| length("prefix=").or(longest(prefix).into_iter().chain(room).min())),
+            longest_prefix: prefix
+                .and_then(|prefix| length("prefix=").or(longest(prefix).into_iter().chain(room).min())),
             is_global: row.contains(&"global"),
             scope: setting("in=").unwrap_or_default(),
         })
