@@ -47,11 +47,6 @@ impl Detected {
     pub fn named(self) -> Option<Release> {
         (self.source != Source::Assumed).then_some(self.release)
     }
-
-    /// The releases that it may be, the likeliest first.
-    pub fn possible(self, config: &Config) -> Vec<Release> {
-        if self.named().is_some() { vec![self.release] } else { self.signs.among(config.requirement().releases()) }
-    }
 }
 
 impl Signs {

@@ -61,6 +61,19 @@ fn required_version_chooses_the_rules() {
 }
 
 #[test]
+fn a_cycle_that_depends_on_an_unknown_release_is_said_to() {
+    let notes = |event, argument| {
+        let report = explain(&[], &[("main.tf", &with_action(event, argument))]);
+        (report.findings.len(), report.gaps.iter().map(|gap| gap.summary.to_string()).collect::<String>())
+    };
+    let (found, note) = notes("after_create", "local.id");
+    assert!(found == 1 && note.contains("Terraform 1.16.0, which is assumed, but not on Terraform 1.15.5"), "{note}");
+    let (found, note) = notes("before_create", "terraform_data.a.id");
+    assert!(found == 0 && note.contains("on Terraform 1.15.5 but not on Terraform 1.16.0, which is assumed"), "{note}");
+    assert_eq!(notes("after_create", "terraform_data.a.id"), (0, String::new()));
+}
+
+#[test]
 fn the_lock_file_and_version_files_name_the_program() {
     let text = "locals { h = provider::x::f() }\nprovider \"x\" { host = local.h }\n";
     for (name, content, tool) in [
@@ -101,6 +114,24 @@ fn the_data_source_of_a_check_waits_for_every_change() {
         assert_eq!(report.findings.len(), 1);
         assert_eq!(waits(cycle(&report.findings[0])), logged);
     }
+}
+
+#[test]
+fn a_check_makes_no_cycle_in_a_plan_that_leaves_the_waiting_resource_alone() {
+    let found = |address: &str| {
+        let change = serde_json::json!({"address": address, "change": {"actions": ["update"]}});
+        let plan = serde_json::json!({
+            "format_version": "1.2", "terraform_version": "1.7.0", "planned_values": {}, "resource_changes": [change]
+        });
+        explain(&[&plan.to_string()], &CHECKED).findings.len()
+    };
+    assert_eq!(["module.m.x_y.a", "x_y.after"].map(found), [0, 1]);
+}
+
+#[test]
+fn in_opentofu_a_provider_cannot_call_its_own_function() {
+    let files = [("main.tf", "provider \"x\" { host = provider::x::f() }\n")];
+    assert_eq!(["1.15.5", "opentofu-1.11.5"].map(|release| on(release, &files).findings.len()), [0, 1]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Gap, Mismatch, printed, reported};
+use super::{Finding, Gap, Mismatch, conditions, printed, reported};
 use crate::findings::moves::Shifts;
 use crate::findings::{Context, Found};
 use crate::graph::{self, Component, Wait};
@@ -73,6 +73,7 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
         }
     }
 
+    gaps.extend(fitted.as_ref().filter(|fitted| fitted.is_sparse).map(|_| Gap::TooManyWaits));
     let mut rebuilt = fitted.as_ref().map(Fitted::components).unwrap_or_default();
     for cycle in &mut cycles {
         add_reasons(context, &mut cycle.component, &rebuilt);
@@ -88,10 +89,10 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
         Some(fitted) if predicts && fitted.always_cycles() => {
             cycles.extend(rebuilt.into_iter().map(|component| FoundCycle { predicted: true, ..component.into() }));
         }
-        Some(fitted) if predicts && fitted.ever_cycles() => gaps.push(Gap::PlanMayCycle(release)),
+        Some(fitted) if predicts => gaps.extend(fitted.undecided().map(|open| Gap::PlanMayCycle(open, release))),
         _ => {}
     }
-    add_unreported(context, &mut cycles, &mut gaps);
+    add_unreported(context, plan, &mut cycles, &mut gaps);
     let is_counted = |node: &Node| node.phase.destroys() && node.address.counters().next().is_some();
     let may_shift = cycles.iter().flat_map(|cycle| &cycle.component.nodes).any(is_counted);
     let shifts = if may_shift { Shifts::find(context, state, plan) } else { Shifts::default() };
@@ -131,7 +132,7 @@ fn add_reasons(context: &Context, component: &mut Component, rebuilt: &[Componen
 }
 
 /// Adds the configuration's cycles that no error or graph showed.
-fn add_unreported(context: &Context, cycles: &mut Vec<FoundCycle>, gaps: &mut Vec<Gap>) {
+fn add_unreported(context: &Context, plan: Option<&Plan>, cycles: &mut Vec<FoundCycle>, gaps: &mut Vec<Gap>) {
     let Some(config) = context.config else { return };
     let block = |node: &Node| (node.identity().0.without_keys(), node.phase == crate::terraform::address::Phase::Close);
     let mut seen_in: FxHashMap<(Address, bool), usize> = FxHashMap::default();
@@ -139,7 +140,8 @@ fn add_unreported(context: &Context, cycles: &mut Vec<FoundCycle>, gaps: &mut Ve
     {
         seen_in.extend(cycle.component.nodes.iter().map(|node| (block(node), index)));
     }
-    for component in context.graph.components().into_iter().chain(rebuild::components_of_instances(context.graph)) {
+    let configured = conditions::cycles(context, config, plan, gaps);
+    for component in configured.into_iter().chain(rebuild::components_of_instances(context.graph)) {
         let unlisted = || component.nodes.iter().filter(|node| !seen_in.contains_key(&block(node)));
         let overlaps: FxHashSet<usize> =
             component.nodes.iter().filter_map(|node| seen_in.get(&block(node)).copied()).collect();
@@ -158,6 +160,8 @@ fn add_unreported(context: &Context, cycles: &mut Vec<FoundCycle>, gaps: &mut Ve
             {
                 *cut_off = component.into();
             }
+            // Terraform lists only the resources that the run changes.
+            Some(_) if context.graph.changes_that_close(&component).is_some() => {}
             Some(listed) if !listed.truncated && unlisted().any(|node| node.address.is_resource()) => {
                 gaps.push(Gap::StaleCheckout { directory: config.input.clone(), mismatch: Mismatch::LargerCycle });
             }

@@ -1,5 +1,6 @@
 //! Steps that wait for each other. Each kind of cycle has an `explain` that gives its cause and fixes.
 
+mod conditions;
 pub mod configuration;
 pub mod destroy;
 mod edges;
@@ -15,8 +16,8 @@ use super::moves::Shifts;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
 use crate::model::config::ReferenceId;
-use crate::rebuild::apply::Fitted;
-use crate::report::{Address, Cut, Edge, Node};
+use crate::rebuild::apply::{Fitted, Undecided};
+use crate::report::{Address, Cut, Edge, Location, Node};
 use crate::terraform::behaviour::Era;
 use crate::terraform::release::Release;
 use crate::{cut, infer};
@@ -67,8 +68,22 @@ pub enum Gap {
         input: String,
         release: Release,
     },
-    /// The plan's JSON does not show the stored `create_before_destroy`, on which a cycle depends.
-    PlanMayCycle(Release),
+    PlanMayCycle(Undecided, Release),
+    /// `through` is a step of the cycle, and `line` one of its references. `is_assumed` is said of `with`.
+    DependsOnRelease {
+        through: Address,
+        line: Option<Location>,
+        with: Release,
+        without: Release,
+        is_assumed: bool,
+    },
+    /// Only a run that creates or updates one of `resources` has the cycle. `check` is the data source that closes it.
+    DependsOnChange {
+        resources: Vec<Address>,
+        check: Option<Address>,
+    },
+    /// The rebuilt cycle has every step, but only some of its waits.
+    TooManyWaits,
     TooLargeToRebuild,
 }
 

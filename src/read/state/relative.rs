@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::model::state::StoredObject;
 use crate::terraform::address::{self, Address, Object};
+use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 pub fn is_written_by(release: Release) -> bool {
-    !release.since(0, 12, 14)
+    !release.has(Switch::TransitiveDependencies)
 }
 
 /// Entries wait here until every object is read, as a module call stands for all that is in it.

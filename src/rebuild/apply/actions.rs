@@ -86,11 +86,11 @@ impl Facts<'_> {
         let references =
             graph.arcs.iter().filter_map(|arc| Some((arc.to, graph.config.reference(arc.reference?).2.key.as_ref()?)));
         let named: FxHashSet<(u32, &Key)> = references.collect();
-        let flags = self.effective_flags();
+        let effective = self.effective_cbd();
         let mut classes: FxHashMap<Class, usize> = FxHashMap::default();
         let mut active = Vec::new();
         for (index, instance) in self.instances.iter().enumerate().filter(|(_, it)| self.takes_part(it.block)) {
-            let actions = self.actions(index, flags.contains(instance.block as usize));
+            let actions = self.actions(index, effective.contains(instance.block as usize));
             if !actions.is_empty() {
                 let is_named =
                     |&key: &&Key| self.blocks.get(instance.block).vertex.is_some_and(|it| named.contains(&(it, key)));
@@ -124,14 +124,14 @@ impl Facts<'_> {
         (chosen, others)
     }
 
-    fn actions(&self, index: usize, flag: bool) -> Vec<Action> {
+    fn actions(&self, index: usize, cbd: bool) -> Vec<Action> {
         let instance = &self.instances[index];
         let deposed = |key: &str| (Step::Destroy { last: true }, Phase::DestroyDeposed(key.to_owned()));
-        let plain = |phase| (Step::Destroy { last: self.destroys_last(instance, flag) }, phase);
+        let plain = |phase| (Step::Destroy { last: self.destroys_last(instance, cbd) }, phase);
         let mut steps: Vec<_> = instance.leftovers.iter().map(|key| deposed(key)).collect();
         steps.extend(instance.fate.has_change().then_some((Step::Change, Phase::Plain)));
         steps.extend(match instance.fate {
-            Fate::Replaced if instance.creates_first.unwrap_or(flag) => {
+            Fate::Replaced if instance.creates_first.unwrap_or(cbd) => {
                 Some(deposed(instance.drawn_key.as_deref().unwrap_or(Phase::UNDRAWN_KEY)))
             }
             Fate::Replaced | Fate::Deleted => Some(plain(Phase::Destroy)),

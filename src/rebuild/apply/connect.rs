@@ -58,7 +58,7 @@ impl ApplyGraph<'_, '_> {
     fn add_arc(&self, arc: &Arc, from: u32, edges: &mut Vec<Edge>) {
         let (config, release) = (self.facts.blocks.graph.config, self.facts.release);
         let reference = arc.reference.map(|id| config.reference(id));
-        let dependent_says_cbd = self.block(arc.from).is_some_and(|block| self.facts.says_flag(block));
+        let dependent_says_cbd = self.block(arc.from).is_some_and(|block| self.facts.says_cbd(block));
         let targets = self.nodes_of(arc.to, from);
         let key = reference.and_then(|(_, _, reference)| reference.key.as_ref());
         let is_named = |to: u32| self.instance(to).is_some_and(|instance| instance.address.key.as_ref() == key);

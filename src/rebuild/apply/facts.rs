@@ -42,7 +42,7 @@ pub struct Instance<'a> {
     /// The blocks that state says it depends on, ascending.
     pub stored_dependencies: Arc<[u32]>,
     /// Whether state says `create_before_destroy`; `None` where the input does not show that.
-    pub stored_flag: Option<bool>,
+    pub stored_cbd: Option<bool>,
     /// The order of its replacement, where the input shows one that the configuration does not explain.
     pub creates_first: Option<bool>,
     /// The instance of the module that holds it has left the configuration.
@@ -60,7 +60,7 @@ pub struct Facts<'a> {
     pub instances: Vec<Instance<'a>>,
     pub refresh: Refresh,
     /// Blocks whose `create_before_destroy` is set otherwise than in the configuration.
-    pub flag_edits: Vec<(u32, bool)>,
+    pub cbd_edits: Vec<(u32, bool)>,
     /// With `-target`, the blocks that take part.
     pub targeted: Option<FixedBitSet>,
     /// The command is `destroy`.
@@ -73,8 +73,8 @@ pub struct Facts<'a> {
 
 impl Facts<'_> {
     /// Whether the block itself says `create_before_destroy`.
-    pub fn says_flag(&self, block: u32) -> bool {
-        let edited = self.flag_edits.iter().find(|&&(edited, _)| edited == block).map(|&(_, flag)| flag);
+    pub fn says_cbd(&self, block: u32) -> bool {
+        let edited = self.cbd_edits.iter().find(|&&(edited, _)| edited == block).map(|&(_, cbd)| cbd);
         let written = || self.blocks.graph.resource(self.blocks.get(block).vertex?)?.create_before_destroy;
         edited.or_else(written).unwrap_or(false)
     }
@@ -84,15 +84,15 @@ impl Facts<'_> {
     }
 
     /// The blocks for which `create_before_destroy` holds, inherited or not.
-    pub fn effective_flags(&self) -> FixedBitSet {
+    pub fn effective_cbd(&self) -> FixedBitSet {
         let blocks = self.blocks;
         let saying: Vec<u32> =
-            (0..blocks.list.len() as u32).filter(|&block| self.takes_part(block) && self.says_flag(block)).collect();
+            (0..blocks.list.len() as u32).filter(|&block| self.takes_part(block) && self.says_cbd(block)).collect();
         let forced = blocks.graph.cbd_heirs(saying.iter().filter_map(|&block| blocks.get(block).vertex));
-        let mut flags = FixedBitSet::with_capacity(blocks.list.len());
+        let mut effective = FixedBitSet::with_capacity(blocks.list.len());
         let forced = forced.keys().filter_map(|&vertex| blocks.of_vertex(vertex));
-        flags.extend(saying.iter().copied().chain(forced).map(|block| block as usize));
-        flags
+        effective.extend(saying.iter().copied().chain(forced).map(|block| block as usize));
+        effective
     }
 
     /// The addresses of the managed instances with that fate.

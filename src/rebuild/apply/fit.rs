@@ -78,7 +78,7 @@ pub fn fit<'a>(
     let Some(only_destroyed) = follow_error(&mut gathering, nodes(), &unsized_blocks, planned) else { return Ok(None) };
     let likeliest = gathering.finish();
 
-    let lacks_cbd = |instance: &&Instance| instance.fate == Fate::Deleted && instance.stored_flag.is_none();
+    let lacks_cbd = |instance: &&Instance| instance.fate == Fate::Deleted && instance.stored_cbd.is_none();
     let listed: FxHashSet<String> = nodes().map(|node| node.address.block()).collect();
     let matters = |instance: &&Instance| reported.is_empty() || listed.contains(&instance.address.block());
     let settings =
@@ -179,7 +179,7 @@ fn variants<'a>(likeliest: &Facts<'a>, doubts: &[Doubt], only_destroyed: &FxHash
         let mut facts = likeliest.clone();
         let flipped: FxHashSet<Doubt> = flipped.into_iter().collect();
         for instance in &mut facts.instances {
-            instance.stored_flag.get_or_insert(flipped.contains(&Doubt::StoredCbd(instance.block)));
+            instance.stored_cbd.get_or_insert(flipped.contains(&Doubt::StoredCbd(instance.block)));
             if flipped.contains(&Doubt::Replaced(instance.block)) && only_destroyed.contains(&*instance.address) {
                 instance.fate = if instance.fate == Fate::Deleted { Fate::Replaced } else { Fate::Deleted };
             }
@@ -302,10 +302,6 @@ impl<'a> Fitted<'a> {
             Facts { provider_choice: 1.., .. } => Undecided::Provider,
             _ => Undecided::StoredCbd,
         })
-    }
-
-    pub fn ever_cycles(&self) -> bool {
-        self.components.iter().any(|components| !components.is_empty())
     }
 
     /// The likeliest candidate's cycles. A wait that another candidate lacks is a guess.

@@ -28,7 +28,7 @@ impl<'a> Gathering<'a> {
     pub fn new(blocks: &'a Blocks<'a>, state: &'a State, refresh: Refresh) -> Gathering<'a> {
         let mut gathering = Gathering { blocks, refresh, instances: BTreeMap::new() };
         let release = blocks.graph.release;
-        let refresh_may_drop_flag = release.has(Switch::StateRecordsCbd)
+        let refresh_may_drop_cbd = release.has(Switch::StateRecordsCbd)
             && !release.has(Switch::RefreshKeepsInheritedCbd)
             && refresh != Refresh::Done;
         for object in &state.objects {
@@ -37,8 +37,8 @@ impl<'a> Gathering<'a> {
                 instance.leftovers.push(key.clone());
                 continue;
             }
-            let doubtful = |&flag: &bool| flag && refresh_may_drop_flag && blocks.get(instance.block).hidden;
-            instance.stored_flag = object.create_before_destroy.filter(|flag| !doubtful(flag));
+            let doubtful = |&cbd: &bool| cbd && refresh_may_drop_cbd && blocks.get(instance.block).hidden;
+            instance.stored_cbd = object.create_before_destroy.filter(|cbd| !doubtful(cbd));
             instance.stored_dependencies =
                 object.dependencies.iter().filter_map(|name| blocks.named(name)).sorted().collect();
             instance.object = Some(object);
@@ -55,7 +55,7 @@ impl<'a> Gathering<'a> {
                 fate: Fate::Kept,
                 object: None,
                 stored_dependencies: Arc::default(),
-                stored_flag: Some(false),
+                stored_cbd: Some(false),
                 creates_first: None,
                 module_is_gone: false,
                 leftovers: Vec::new(),
@@ -129,15 +129,15 @@ impl<'a> Gathering<'a> {
             release: self.blocks.graph.release,
             instances: self.instances.into_values().collect(),
             refresh: self.refresh,
-            flag_edits: Vec::new(),
+            cbd_edits: Vec::new(),
             targeted: None,
             destroys_only: false,
             chance: 0,
             provider_choice: 0,
         };
-        let flags = facts.effective_flags();
+        let effective = facts.effective_cbd();
         for instance in facts.instances.iter_mut().filter(|instance| !self.blocks.get(instance.block).hidden) {
-            instance.creates_first.take_if(|first| *first == flags.contains(instance.block as usize));
+            instance.creates_first.take_if(|first| *first == effective.contains(instance.block as usize));
         }
         mark_gone_modules(&mut facts);
         facts

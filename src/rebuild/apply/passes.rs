@@ -53,7 +53,7 @@ impl ApplyGraph<'_, '_> {
 
     /// Spreads `create_before_destroy` along the waits between steps. Returns whether it reached another destroy.
     pub fn put_more_destroys_last(&mut self) -> bool {
-        let (effective, first) = (self.facts.effective_flags(), self.action_nodes().start as usize);
+        let (effective, first) = (self.facts.effective_cbd(), self.action_nodes().start as usize);
         let holds = |&node: &u32| {
             self.step(node) == Step::Destroy { last: true }
                 || self.block(node).is_some_and(|block| effective.contains(block as usize))

@@ -32,7 +32,7 @@ impl Facts<'_> {
     /// Whether a plain `(destroy)` of the instance goes last. `effective` is its block's setting, inherited or not.
     pub fn destroys_last(&self, instance: &Instance, effective: bool) -> bool {
         // What a saved plan's refresh wrote holds only for the configuration and release that it was made with.
-        let is_as_planned = self.flag_edits.is_empty() && self.release == self.blocks.graph.release;
+        let is_as_planned = self.cbd_edits.is_empty() && self.release == self.blocks.graph.release;
         let refresh = if self.refresh == Refresh::Done && !is_as_planned { Refresh::Pending } else { self.refresh };
         let standing = self.standing(instance);
         match refresh::cbd_source(self.release, refresh, standing) {
@@ -40,8 +40,8 @@ impl Facts<'_> {
             // Its block is out of sight, and a plain replacement shows that the setting is off.
             _ if instance.fate == Fate::Replaced && standing == Standing::BlockGone => false,
             CbdSource::Nowhere => false,
-            CbdSource::State => instance.stored_flag.unwrap_or(false),
-            CbdSource::OwnBlock => self.says_flag(instance.block),
+            CbdSource::State => instance.stored_cbd.unwrap_or(false),
+            CbdSource::OwnBlock => self.says_cbd(instance.block),
             CbdSource::Configuration => effective,
         }
     }

@@ -2,10 +2,11 @@
 
 use crate::findings::cycle::{Gap, Lacks, Mismatch};
 use crate::limits;
+use crate::rebuild::apply::Undecided;
 use crate::report::{self, Text};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
-use crate::words::{path, text};
+use crate::words::{agreeing, listed, path, text};
 
 pub fn gap(gap: Gap) -> report::Gap {
     let (summary, remedy) = match &gap {
@@ -44,12 +45,70 @@ pub fn gap(gap: Gap) -> report::Gap {
                 tool = release.tool
             ),
         ),
-        Gap::PlanMayCycle(release) => (
-            text!(
-                "This plan has a cycle if state holds certain <create_before_destroy> settings, which its JSON does \
-                 not show."
-            ),
+        Gap::PlanMayCycle(undecided, release) => (
+            match undecided {
+                Undecided::StoredCbd => text!(
+                    "This plan has a cycle if state holds certain <create_before_destroy> settings, which its JSON \
+                     does not show."
+                ),
+                Undecided::Provider => text!(
+                    "Whether this plan has a cycle depends on which configuration of a provider made the objects \
+                     that it destroys, which its JSON does not show."
+                ),
+                Undecided::Refresh => text!(
+                    "This plan has a cycle unless it was made with `-refresh=false`, and nothing in it shows a refresh."
+                ),
+            },
             text!("Give the saved plan itself, from `{tool} plan -out=plan.tfplan`.", tool = release.tool),
+        ),
+        &Gap::DependsOnRelease { ref through, ref line, with, without, is_assumed } => {
+            let line = line.as_ref().map(|at| text!(" ({file}:{line})", file = path(&at.file), line = at.line));
+            let (has, lacks) = if is_assumed { (", which is assumed,", "") } else { ("", ", which is assumed") };
+            (
+                text!(
+                    "There is a cycle through {through}{line} on {with}{has} but not on {without}{lacks}.",
+                    through,
+                    line = line.unwrap_or_default(),
+                    with,
+                    has,
+                    without,
+                    lacks
+                ),
+                text!("Name the release with `--terraform-version`, <required_version> or a version file."),
+            )
+        }
+        Gap::DependsOnChange { resources, check } => {
+            let run = text!(
+                "A run that creates or updates {any}{resources}",
+                any = agreeing(resources.len(), "", "any of "),
+                resources = listed(resources)
+            );
+            match check {
+                Some(data) => (
+                    text!(
+                        "{run} has a cycle, as {data} is in a <check> block and so waits for every change.",
+                        run,
+                        data
+                    ),
+                    text!(
+                        "Other runs pass, and so does `validate`. Outside the check it would wait for no such change."
+                    ),
+                ),
+                None => (
+                    text!("{run} has a cycle if that triggers the action.", run),
+                    text!(
+                        "Other runs pass, and so does `validate`. An action on <after_create> or <after_update> may \
+                         use the resource."
+                    ),
+                ),
+            }
+        }
+        Gap::TooManyWaits => (
+            text!(
+                "The cycle has too many waits to list. Every step is there, but like instances are joined only \
+                 enough to show it, so the smallest cut is that of the listed waits."
+            ),
+            text!("The fixes do not rest on that cut: they are checked for all instances."),
         ),
         Gap::TooLargeToRebuild => (
             text!(

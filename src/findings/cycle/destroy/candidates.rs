@@ -93,7 +93,7 @@ fn cbd_removals(roles: &Roles, is_free: impl Fn(&Address) -> bool) -> Vec<Candid
                     .iter()
                     .any(|other| *other == block || blocks.configured_dependencies(block).binary_search(other).is_ok())
             };
-            let saying = (0..blocks.list.len() as u32).filter(|&block| facts.says_flag(block));
+            let saying = (0..blocks.list.len() as u32).filter(|&block| facts.says_cbd(block));
             saying.filter(forces).map(|block| blocks.get(block).address.clone()).collect()
         }
         None => roles.destroyed_last.clone(),

@@ -14,13 +14,13 @@ use crate::terraform::address::{Address, Key, Node};
 /// The facts for a new plan, which refreshes state again.
 fn replanned<'a>(facts: &Facts<'a>, instances: impl Iterator<Item = Instance<'a>>) -> Facts<'a> {
     let refresh = if facts.refresh == Refresh::Skipped { Refresh::Skipped } else { Refresh::Pending };
-    Facts { instances: instances.collect(), refresh, flag_edits: facts.flag_edits.clone(), targeted: None, ..*facts }
+    Facts { instances: instances.collect(), refresh, cbd_edits: facts.cbd_edits.clone(), targeted: None, ..*facts }
 }
 
 /// `None` if state has been refreshed already, or holds a setting that is at odds with a replacement's order: without
 /// refresh, older releases would then destroy the object after making it.
 pub fn unrefreshed<'a>(facts: &Facts<'a>) -> Option<Facts<'a>> {
-    let (run, flags) = (Facts { refresh: Refresh::Skipped, ..facts.clone() }, facts.effective_flags());
+    let (run, flags) = (Facts { refresh: Refresh::Skipped, ..facts.clone() }, facts.effective_cbd());
     let is_at_odds = |instance: &Instance| {
         instance.fate == Fate::Replaced
             && !flags.contains(instance.block as usize)
@@ -94,14 +94,14 @@ pub fn applied_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Vec<Facts<'a>> {
     );
 
     let first = Facts { targeted: Some(targeted), ..replanned(facts, facts.instances.iter().cloned()) };
-    let flags = first.effective_flags();
+    let flags = first.effective_cbd();
     let applied = |instance: &Instance<'a>| match instance.fate {
         _ if !first.takes_part(instance.block) => Some(instance.clone()),
         Fate::Deleted | Fate::Forgotten => None,
         _ => Some(Instance {
             fate: Fate::Kept,
             stored_dependencies: blocks.configured_dependencies(instance.block).into(),
-            stored_flag: Some(flags.contains(instance.block as usize)),
+            stored_cbd: Some(flags.contains(instance.block as usize)),
             leftovers: Vec::new(),
             ..instance.clone()
         }),

@@ -112,7 +112,7 @@ impl<'a> Simulation<'a> {
         };
         let holders = |blocks, flag| {
             Some(vec![Facts {
-                flag_edits: numbers(blocks)?.into_iter().map(|block| (block, flag)).collect(),
+                cbd_edits: numbers(blocks)?.into_iter().map(|block| (block, flag)).collect(),
                 ..facts.clone()
             }])
         };
