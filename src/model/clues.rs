@@ -1,14 +1,19 @@
 //! Everything that was read from files and pastes.
 
 mod diagnostic;
+mod listed_loop;
 
-pub use diagnostic::{Diagnostic, Holder, NameTaken, Operation, Place, Problem, Short, TooFewInstances};
+use std::collections::BTreeMap;
+
+pub use diagnostic::{Diagnostic, Holder, InUse, NameTaken, Operation, Place, Problem, Short, TooFewInstances};
+pub use listed_loop::{ListedLoop, LoopKind};
 
 use super::dump::GraphDump;
-use super::plan::{Change, Plan};
+use super::plan::{Change, Hidden, Plan};
 use super::state::State;
 use crate::folder::MemoryFolder;
 use crate::providers::Providers;
+use crate::terraform::address::Address;
 use crate::terraform::release::{Release, Tool};
 
 /// The contents of every input but directories. `input` fields name the input that a clue came from.
@@ -18,6 +23,7 @@ pub struct Clues {
     pub cycles: Vec<CycleError>,
     pub self_references: Vec<SelfReference>,
     pub unit_cycles: Vec<UnitCycle>,
+    pub loops: Vec<ListedLoop>,
     /// Every other `Error:`.
     pub diagnostics: Vec<Diagnostic>,
     pub graphs: Vec<GraphDump>,
@@ -35,6 +41,12 @@ pub struct Clues {
     pub tool: Option<Tool>,
     /// A log shows objects being destroyed, or a `destroy` command.
     pub destroy_ran: bool,
+    /// It shows that command, or its question.
+    pub is_whole_destroy: bool,
+    /// The destroys that a log shows to start and not to end, with their ids. The flag marks a deposed object.
+    pub unfinished_destroys: BTreeMap<(Address, bool), Option<Hidden>>,
+    /// A log shows objects being refreshed.
+    pub refresh_ran: bool,
 }
 
 impl Clues {
@@ -48,7 +60,7 @@ impl Clues {
     pub fn unexplained_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|error| match &error.problem {
             Problem::TooFewInstances(found) => found.short(self.destroy_ran).is_empty(),
-            Problem::NameTaken(_) => false,
+            Problem::NameTaken(_) | Problem::InUse(_) => false,
             Problem::CycleWithoutNames | Problem::Other => true,
         })
     }

@@ -55,6 +55,7 @@ pub enum Action {
     /// A replacement whose order the input does not show.
     Replace,
     Forget,
+    /// A replacement that leaves the old object as it is. OpenTofu forgets it before the create.
     CreateThenForget,
 }
 

@@ -7,10 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{inconclusive, unrecognised};
 use crate::error::Error;
 use crate::folder::MemoryFolder;
-use crate::model::clues::{Clues, CycleError, Diagnostic, SelfReference, UnitCycle};
+use crate::model::clues::{Clues, CycleError, Diagnostic, ListedLoop, LoopKind, Place, SelfReference, UnitCycle};
 use crate::model::dump::GraphDump;
-use crate::model::plan::Plan;
+use crate::model::plan::{Hidden, Plan};
 use crate::model::state::State;
+use crate::providers::Providers;
+use crate::terraform::address::Address;
 use crate::terraform::release::{Release, Tool};
 
 /// Of more errors than this, the first and the latest are kept.
@@ -37,6 +39,8 @@ pub struct Found<'a> {
     cycle_starts: FxHashMap<String, usize>,
     self_references: FxHashMap<String, usize>,
     unit_loops: FxHashSet<Vec<String>>,
+    /// More steps of the latest listed loop may follow, in errors of their own.
+    is_in_static_loop: bool,
 }
 
 impl<'a> Found<'a> {
@@ -49,6 +53,7 @@ impl<'a> Found<'a> {
             cycle_starts: clues.cycles.iter().filter_map(|cycle| cycle.names.first().cloned()).zip(0..).collect(),
             self_references: clues.self_references.iter().map(|known| known.name.clone()).zip(0..).collect(),
             unit_loops: clues.unit_cycles.iter().map(|cycle| cycle_key(&cycle.units)).collect(),
+            is_in_static_loop: false,
             clues,
         }
     }
@@ -85,6 +90,31 @@ impl<'a> Found<'a> {
             Some(same) => same.at = same.at.take().or(reference.at),
             None => known.push(reference),
         }
+    }
+
+    /// The same loop is reported once for each step at which it was entered.
+    pub fn listed_loop(&mut self, listed: Option<ListedLoop>) {
+        let Some(listed) = listed else { return };
+        self.anything = true;
+        let holds_it = |known: &ListedLoop| known.steps.iter().any(|(name, _)| *name == listed.steps[0].0);
+        self.is_in_static_loop = self.clues.loops.len() < DIAGNOSTICS && !self.clues.loops.iter().any(holds_it);
+        self.clues.loops.extend(self.is_in_static_loop.then_some(listed));
+    }
+
+    /// OpenTofu's errors lead back from a circular reference: first round the loop, and then out of it. Says whether
+    /// the error is one of those.
+    pub fn static_wait(&mut self, awaited: &str, waiter: (String, Option<Place>)) -> bool {
+        let latest = self.clues.loops.last_mut().filter(|latest| latest.kind == LoopKind::StaticValues);
+        let Some(ListedLoop { steps, .. }) = latest else { return false };
+        self.is_in_static_loop &= awaited != steps[0].0;
+        if self.is_in_static_loop {
+            if steps.len() == 1 {
+                steps.push((awaited.to_owned(), None));
+            }
+            self.is_in_static_loop = waiter.0 != steps[0].0;
+            steps.splice(1..1, self.is_in_static_loop.then_some(waiter));
+        }
+        true
     }
 
     /// A message with no names adds nothing to one that has them.
@@ -160,6 +190,33 @@ impl<'a> Found<'a> {
 
     pub fn destroy_ran(&mut self) {
         self.clues.destroy_ran = true;
+    }
+
+    pub fn providers(&mut self) -> &mut Providers {
+        self.anything = true;
+        &mut self.clues.providers
+    }
+
+    /// The command is a destroy of everything, or of its targets.
+    pub fn whole_destroy(&mut self) {
+        (self.clues.destroy_ran, self.clues.is_whole_destroy) = (true, true);
+    }
+
+    pub fn refresh_ran(&mut self) {
+        self.clues.refresh_ran = true;
+    }
+
+    /// A destroy has started, of the object with that id.
+    pub fn destroying(&mut self, address: Address, is_deposed: bool, id: Option<&str>) {
+        self.destroy_ran();
+        self.clues.unfinished_destroys.insert((address, is_deposed), id.map(Hidden::new));
+    }
+
+    pub fn destroyed(&mut self, address: Address) {
+        // The line that ends the destroy of a deposed object does not say that it was one.
+        if self.clues.unfinished_destroys.remove(&(address.clone(), false)).is_none() {
+            self.clues.unfinished_destroys.remove(&(address, true));
+        }
     }
 
     pub fn finish(self) -> Result<(), Error> {

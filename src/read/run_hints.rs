@@ -2,7 +2,7 @@
 
 use super::found::{Found, Looks};
 use super::text::Line;
-use crate::terraform::address::Address;
+use crate::terraform::address::{Address, Node, Phase};
 use crate::terraform::release::{Release, Tool};
 
 const PROGRAMS: [(&str, Tool); 2] = [("Terraform ", Tool::Terraform), ("OpenTofu ", Tool::OpenTofu)];
@@ -22,9 +22,11 @@ pub fn line(line: &Line, found: &mut Found) {
         program(rest, tool, found);
     } else if line.is_record {
         if text.starts_with("CLI command args:") && (text.contains("\"destroy\"") || text.contains("\"-destroy\"")) {
-            found.destroy_ran();
+            found.whole_destroy();
         }
-    } else if text.contains("estr") && shows_destroy(text) {
+    } else if text.contains(": Refreshing state...") {
+        found.refresh_ran();
+    } else if text.contains("estr") && shows_destroy(text, found) {
         found.destroy_ran();
     } else if SUCCESS.iter().any(|start| text.starts_with(start)) {
         found.looks(Looks::CleanRun);
@@ -58,12 +60,23 @@ fn is_instance(text: &str) -> bool {
     Address::parse(text).type_name().is_some_and(|name| name.contains('_'))
 }
 
-fn shows_destroy(text: &str) -> bool {
-    [": Destroying...", ": Still destroying...", ": Destruction complete"]
-        .iter()
-        .any(|progress| text.contains(progress))
-        || text.starts_with("Do you really want to destroy")
-        || is_destroy_command(text)
+fn shows_destroy(text: &str, found: &mut Found) -> bool {
+    let progress = [": Destroying...", ": Still destroying...", ": Destruction complete"];
+    let Some((kind, (name, rest))) =
+        progress.iter().enumerate().find_map(|(kind, it)| Some((kind, text.split_once(it)?)))
+    else {
+        let is_command = text.starts_with("Do you really want to destroy") || is_destroy_command(text);
+        return is_command.then(|| found.whole_destroy()).is_some();
+    };
+    let Node { address, phase, .. } = Node::parse(name);
+    if address.is_managed() && kind == 0 {
+        let id =
+            rest.split_once("[id=").or_else(|| rest.split_once("(ID: ")).map(|(_, id)| id.trim_end_matches([']', ')']));
+        found.destroying(address, phase != Phase::Plain && name.contains("(deposed"), id);
+    } else if kind == 2 {
+        found.destroyed(address);
+    }
+    true
 }
 
 /// A command line, as opposed to a sentence that mentions one: only options follow `destroy`.

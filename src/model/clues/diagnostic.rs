@@ -1,7 +1,8 @@
-//! Errors other than cycles. Only names are kept of them, as their text may hold secrets.
+//! Errors other than cycles. Their text may hold secrets, so only names can be read from them.
 
 use itertools::Itertools;
 
+use crate::model::plan::Hidden;
 use crate::terraform::address::Address;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,7 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
     NameTaken(NameTaken),
+    InUse(InUse),
     TooFewInstances(TooFewInstances),
     /// `Error: Cycle:`, cut off before its first name ends.
     CycleWithoutNames,
@@ -47,6 +49,15 @@ pub enum Holder {
     OtherAccount,
     /// Not the Helm release, but an object that its chart makes too.
     ChartObject,
+}
+
+/// A destroy was refused, as something still uses the object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InUse {
+    /// The type that the text describes.
+    pub type_name: Option<String>,
+    /// Terraform gives no address for a destroy, so the ids in the text have to tell the objects.
+    pub text: Hidden,
 }
 
 /// An expression needs an element that is not there.

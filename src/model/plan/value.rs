@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::lexical::is_in_name;
+
 /// One side of a difference.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -74,6 +76,24 @@ impl Value {
 pub struct Hidden(Box<str>);
 
 impl Hidden {
+    pub fn new(text: &str) -> Hidden {
+        Hidden(text.into())
+    }
+
+    /// Where it first holds `word`, not as part of a longer name.
+    pub fn position_of(&self, word: &Hidden) -> Option<usize> {
+        let is_whole = |&(at, _): &(usize, &str)| {
+            !self.0[..at].ends_with(is_in_name) && !self.0[at + word.0.len()..].starts_with(is_in_name)
+        };
+        self.0.match_indices(&*word.0).find(is_whole).map(|(at, _)| at).filter(|_| !word.0.is_empty())
+    }
+
+    /// Whether it speaks of a kind of thing, such as `instance_group`, in any case and spacing.
+    pub fn speaks_of(&self, kind: &str) -> bool {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        letters(&self.0).contains(&letters(kind))
+    }
+
     /// Whether it is long enough that an equal value elsewhere is hardly chance.
     pub fn is_distinctive(&self) -> bool {
         self.0.len() >= 6

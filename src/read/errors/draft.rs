@@ -5,7 +5,7 @@ use super::message::Message;
 use super::self_reference;
 use crate::model::clues::Place;
 use crate::read::text::Line;
-use crate::terraform::address::{Address, Object};
+use crate::terraform::address::{Address, Node, Object};
 
 const BODY_LINES: usize = 100;
 const SUMMARY_BYTES: usize = 4096;
@@ -86,7 +86,8 @@ impl Draft {
             return None;
         }
         let listed = || self.summary.split_once(": ").map(|(name, _)| name).filter(|name| is_name(name));
-        let address = self.body.iter().find_map(|line| address(line)).or_else(listed).map(Address::parse);
+        let address =
+            self.body.iter().find_map(|line| address(line)).or_else(listed).map(|name| Node::parse(name).address);
         let at = self.body.iter().find_map(|line| place(line));
         Some(Message { summary: self.summary, body: self.body, address, at })
     }
@@ -131,7 +132,8 @@ fn place(line: &str) -> Option<Place> {
 
 /// `resource "TYPE" "NAME"`, `output "NAME"` and their like.
 fn block(context: &str) -> Option<Address> {
-    let words = context.replace('"', "");
+    // In JSON files it is `resource.TYPE.NAME`.
+    let words = if context.contains('"') { context.replace('"', "") } else { context.replacen('.', " ", 1) };
     let address = Address::parse(&words.strip_prefix("resource ").unwrap_or(&words).replace(' ', "."));
     (words.contains(' ') && !matches!(address.object, Object::Opaque(_))).then_some(address)
 }

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{name_taken, too_few};
+use super::{in_use, name_taken, too_few};
 use crate::model::clues::{Diagnostic, Place, Problem};
+use crate::providers::Providers;
 use crate::terraform::address::Address;
 
 /// What tells the words of a provider from those of a person.
-const FROM_AN_API: &str = "googleapi 409 exception statuscode code= error: alreadyexists: tobemanagedviaterraform \
+const FROM_AN_API: &str = "googleapi 409 exception statuscode code= \"code\": error: alreadyexists: tobemanagedviaterraform \
                            \"alreadyexists )alreadyexists cannotre-use globallyuniqueand";
 
 pub struct Message {
@@ -25,7 +26,8 @@ pub struct Squeezed(pub String);
 
 impl Message {
     pub fn into_diagnostic(self, input: &str) -> Diagnostic {
-        let problem = name_taken::read(&self).map(Problem::NameTaken);
+        let problem = in_use::read(&self).map(Problem::InUse);
+        let problem = problem.or_else(|| name_taken::read(&self).map(Problem::NameTaken));
         let problem = problem.or_else(|| too_few::read(&self).map(Problem::TooFewInstances));
         let Message { address, at, .. } = self;
         Diagnostic { input: input.to_owned(), address, at, problem: problem.unwrap_or(Problem::Other) }
@@ -41,6 +43,28 @@ impl Message {
         [&self.summary].into_iter().chain(&self.body).flat_map(|line| line.split_whitespace()).join(" ")
     }
 
+    /// The type that follows a verb in nearly the provider's own words, as in "creating EKS Node Group".
+    pub fn described_type(&self, verb: &str) -> Option<String> {
+        let (text, providers) = (self.text().to_lowercase(), Providers::default());
+        let words = text.split_once(verb)?.1.split(|c: char| !c.is_ascii_alphanumeric() && c != ' ').next()?;
+        let words = words.split_whitespace().take(6).collect_vec();
+        let prefixes: &[&str] = match Squeezed::new(&text) {
+            text if text.has("googleapi") => &["google_", "google_compute_"],
+            text if text.has("/subscriptions/ resourcegroup") => &["azurerm_"],
+            _ => &["aws_"],
+        };
+        // The name of the object may follow, and that of the service may stand before.
+        let ranges = (1..=words.len()).rev().flat_map(|end| (0..end.min(2)).map(move |start| start..end));
+        let is_named = |name: &str, kind: &str| {
+            let rest = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix));
+            rest.into_iter().any(|rest| rest.replace('_', "").trim_start_matches("lb") == kind)
+        };
+        let known = ranges
+            .map(|range| words[range].concat())
+            .find_map(|kind| providers.named_types().find(|name| is_named(name, &kind)));
+        known.map(str::to_owned)
+    }
+
     /// Leaves out the excerpt of the source, and what a person wrote under the error.
     pub fn own_words(&self) -> String {
         let is_excerpt =
@@ -51,6 +75,11 @@ impl Message {
             paragraphs.map(|lines| lines.iter().filter(|it| !is_excerpt(it) && !is_place(it)).join(" "));
         let mut words = vec![self.summary.clone(), paragraphs.next().unwrap_or_default()];
         // A summary that gives no reason has it in the first paragraph below.
+        if self.address.is_some() && self.at.is_some() {
+            // Terraform puts the place of a provider's error after the summary, however many paragraphs that has.
+            let before_place = self.body.iter().take_while(|line| !is_place(line)).filter(|line| !line.is_empty());
+            words.extend(before_place.cloned());
+        }
         if !self.summary.contains(':') {
             words.extend(paragraphs.find(|paragraph| !paragraph.is_empty()));
         }

@@ -2,6 +2,8 @@
 
 mod cycle;
 mod draft;
+mod in_use;
+mod loops;
 mod message;
 mod name_taken;
 mod self_reference;
@@ -94,6 +96,12 @@ impl Errors {
             && full.object == short.object
         {
             short.clone_from(full);
+        }
+        if let Some(listed) = loops::read(&error) {
+            return found.listed_loop(Some(listed));
+        }
+        if loops::static_wait(&error).is_some_and(|(awaited, waiter)| found.static_wait(&awaited, waiter)) {
+            return;
         }
         match self_reference::name(&error) {
             Some(name) => found.self_reference(SelfReference { input: found.input.to_owned(), name, at: error.at }),

@@ -2,7 +2,6 @@
 
 use super::message::{Message, Squeezed};
 use crate::model::clues::{Holder, NameTaken};
-use crate::providers::names::named_types;
 use crate::terraform::address::Address;
 
 /// Ways of saying it that leave open who has the name.
@@ -10,7 +9,14 @@ const TAKEN: &str = "alreadyexist alreadyownedbyyou alreadyownit alreadyownthisb
                      resourceexistsexception withthesamenameexists nameisalreadyinuse namealreadyinuse \
                      queuenameexists cannotre-useanamethatisstillinuse creationofservicewasnotidempotent \
                      invalidgroup.duplicate invalidkeypair.duplicate invalidpermission.duplicate priorityinuse \
-                     duplicateloadbalancername duplicatetargetgroupname duplicatelistener wafduplicateitem";
+                     duplicateloadbalancername duplicatetargetgroupname duplicatelistener wafduplicateitem \
+                     alreadybeentaken uniqueness_error duplicatekeyvalueviolates duplicateentry duplicatename \
+                     duplicateresourceexception duplicaterecord nameconflict existswithsame existswiththesame";
+/// Ways of saying it that count only near a word for a name.
+const HELD_OR_REPEATED: &str = "alreadyinuse alreadyused alreadybeingused alreadybeenused alreadyregistered \
+                                alreadypresent alreadydefined alreadyclaimed alreadyhave alreadyhas istaken \
+                                mustbeunique notunique duplicate isnotavailable isunavailable";
+const NAMES: &str = "name path email login domain alias slug title identifier";
 
 /// Ways of saying it that also tell who has the name.
 const HELD: [(&str, Holder); 3] = [
@@ -48,22 +54,28 @@ pub fn read(error: &Message) -> Option<NameTaken> {
     // Deleting a database makes a last snapshot.
     let is_last_snapshot = text.has("snapshotalreadyexists") && !is_create;
     let is_other = is_last_snapshot || summary.opens(OTHER_OPENINGS) || summary.has(OTHER_SUBJECTS);
-    let is_taken = (holder.is_some() || text.has(TAKEN)) && is_of_a_resource && !is_other;
-    is_taken.then(|| NameTaken { holder, type_name: type_name(&Squeezed::new(&error.text())) })
+    // Terraform says much the same of blocks and keys, but without the address of a resource.
+    let is_loosely_taken = (is_create || error.address.is_some()) && has_taken_name(&text);
+    let is_taken = (holder.is_some() || text.has(TAKEN) || is_loosely_taken) && is_of_a_resource && !is_other;
+    is_taken.then(|| NameTaken { holder, type_name: type_name(error) })
 }
 
-/// Azure's provider names the type. The others describe it in nearly its own words, as in "creating EKS Node Group".
-fn type_name(text: &Squeezed) -> Option<String> {
-    if let Some((_, rest)) = text.0.split_once("documentationfor\"") {
-        let name = rest.split('"').next()?;
-        return Address::parse(&format!("{name}.x")).is_resource().then(|| name.to_owned());
-    }
-    let described = text.0.split_once("creating")?.1;
-    let provider = if text.has("googleapi") { "google_" } else { "aws_" };
-    let is_described = |type_name: &&str| {
-        let Some(words) = type_name.strip_prefix(provider) else { return false };
-        let rest = described.strip_prefix(&words.trim_start_matches("compute_").replace('_', ""));
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-    };
-    named_types().find(is_described).map(str::to_owned)
+/// Azure's provider names the type. The others describe it.
+fn type_name(error: &Message) -> Option<String> {
+    let text = Squeezed::new(&error.text());
+    let named = text.0.split_once("documentationfor\"").and_then(|(_, rest)| rest.split('"').next());
+    let named = named.filter(|name| Address::parse(&format!("{name}.x")).is_resource());
+    named.map(str::to_owned).or_else(|| error.described_type("creating "))
+}
+
+/// Whether it says of a name, or the like, that it is in use or must be unique. The same is said of addresses, ports
+/// and disks, which no import or new name would help.
+fn has_taken_name(text: &Squeezed) -> bool {
+    const NEAR: usize = 100;
+    let mut places = HELD_OR_REPEATED.split(' ').flat_map(|phrase| text.0.match_indices(phrase));
+    places.any(|(at, phrase)| {
+        let near =
+            text.0.floor_char_boundary(at.saturating_sub(NEAR))..text.0.ceil_char_boundary(at + phrase.len() + 30);
+        Squeezed(text.0[near].to_owned()).has(NAMES)
+    })
 }

@@ -11,6 +11,7 @@ use super::text::{Brackets, Wrapped};
 use super::{inconclusive, past_limit, plan, run_hints, state, unreadable};
 use crate::error::Error;
 use crate::limits;
+use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Tool;
 use outline::Outline;
@@ -51,6 +52,9 @@ pub fn read(text: &str, found: &mut Found) -> Result<Outcome, Error> {
         found.state(state::file(input, checked(input, "state", text, &outline)?)?);
     } else if has_any(&["resource_changes", "planned_values", "prior_state"]) {
         read_plan(checked(input, "plan", text, &outline)?, &outline, found)?;
+    } else if outline.has("provider_schemas") {
+        let document = checked(input, "schema", text, &outline)?;
+        found.providers().add(document).map_err(|error| damaged(input, "schema", &error))?;
     } else if outline.has("format_version") && (outline.has("values") || outline.is_single()) {
         found.state(state::shown(input, checked(input, "state", text, &outline)?)?);
     } else if let Some(diagnostics) = outline.get::<Vec<Value>>("diagnostics").filter(|_| outline.has("valid")) {
@@ -105,7 +109,17 @@ pub fn event(event: &Value, found: &mut Found) -> Result<(), Error> {
     }
     match event["type"].as_str() {
         Some("diagnostic") => diagnostic::read(&event["diagnostic"], found)?,
-        Some("apply_start" | "apply_complete") if event["hook"]["action"] == "delete" => found.destroy_ran(),
+        Some("refresh_start" | "refresh_complete") => found.refresh_ran(),
+        Some(kind @ ("apply_start" | "apply_complete")) if event["hook"]["action"] == "delete" => {
+            found.destroy_ran();
+            match event["hook"]["resource"]["addr"].as_str().map(Address::parse) {
+                Some(address) if kind == "apply_start" => {
+                    found.destroying(address, false, event["hook"]["id_value"].as_str())
+                }
+                Some(address) => found.destroyed(address),
+                None => {}
+            }
+        }
         Some("version") => run_hints::release_of_event(event).into_iter().for_each(|release| found.release(release)),
         _ => {}
     }

@@ -94,7 +94,7 @@ fn change(resource: ResourceChange) -> Result<Change, String> {
 
 fn action(words: &[String]) -> Option<Action> {
     Some(match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["no-op"] => Action::NoOp,
+        ["no-op" | "open" | "renew" | "close"] => Action::NoOp,
         ["create"] => Action::Create,
         ["read"] => Action::Read,
         ["update"] => Action::Update,

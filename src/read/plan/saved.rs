@@ -8,7 +8,7 @@ use super::values::{self, Side};
 use crate::error::Error;
 use crate::model::plan::{Action, Change, Plan, ReplaceReason};
 use crate::read::run_hints;
-use crate::terraform::address::{self, Address, Key};
+use crate::terraform::address::{self, Address, Key, Mode, Object};
 use crate::terraform::release::Tool;
 
 #[derive(Message)]
@@ -109,8 +109,11 @@ pub fn protobuf(input: &str, entry: &[u8]) -> Result<Plan, Error> {
 }
 
 fn change(instance: InstanceChange) -> Result<Change, &'static str> {
+    let address = instance.address();
     let action = match instance.values.action {
         0 => Action::NoOp,
+        // OpenTofu 1.11 lists the opening of an ephemeral resource, under the number that Terraform has for a forget.
+        _ if matches!(address.object, Object::Resource { mode: Mode::Ephemeral, .. }) => Action::NoOp,
         1 => Action::Create,
         2 => Action::Read,
         3 => Action::Update,
@@ -118,7 +121,7 @@ fn change(instance: InstanceChange) -> Result<Change, &'static str> {
         6 => Action::DeleteThenCreate,
         7 => Action::CreateThenDelete,
         8 => Action::Forget,
-        9 => Action::CreateThenForget,
+        9 | 10 => Action::CreateThenForget,
         _ => return Err("the plan has an action that tfknot does not know"),
     };
     let reason = match instance.reason {
@@ -129,7 +132,7 @@ fn change(instance: InstanceChange) -> Result<Change, &'static str> {
     };
     let moved = !instance.previous_address.is_empty() && instance.previous_address != instance.address;
     let mut change = Change {
-        address: Some(instance.address()),
+        address: Some(address),
         previous_address: moved.then(|| Address::parse(&instance.previous_address)),
         deposed: Some(instance.deposed.clone()).filter(|key| !key.is_empty()),
         action,

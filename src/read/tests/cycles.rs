@@ -60,6 +60,7 @@ fn text_after_a_list_is_no_name() {
         "make: *** [plan] Error 1",
     ] {
         check(&format!("Error: Cycle: aws_vpc.a, aws_eip.b\n{after}\n"), PAIR);
+        check(&format!("Error: Cycle: aws_vpc.a, aws_eip.b\n\n{after}\n"), PAIR);
         check(&format!("Error: Cycle:\n  aws_vpc.a\n  aws_eip.b\n{after}\n"), PAIR);
         check(&format!("Error: Cycle: aws_vpc.a, aws_eip.b,\n{after}\n"), &format!("{PAIR}|..."));
         check(&format!("Error: Cycle: aws_vpc.a, aws_eip.b, aws_lb.\n{after}\n"), &format!("{PAIR}|..."));
@@ -116,11 +117,14 @@ fn unusual_names_are_kept_as_printed() {
         "module.<name>.a_b.c",
         "module.[redacted].a_b.c[key]",
         "a_b.{ NAME }",
+        r#"a_b.tier<hidden>["<hidden>"]"#,
+        "action.a_b.c triggered by a_b.d[0] (apply - before)",
     ] {
         check(&format!("Error: Cycle: aws_vpc.a, {name}, aws_eip.b"), &format!("aws_vpc.a|{name}|aws_eip.b"));
         check(&format!("Error: Cycle: aws_vpc.a, {name}\n"), &format!("aws_vpc.a|{name}"));
     }
     check("Cycle: aws_vpc.a (net/a) (destroy), aws_eip.b", "aws_vpc.a (destroy)|aws_eip.b");
+    check("Error: Cycle:\n  aws_vpc.a\n  (execute checks)\n  aws_eip.b", "aws_vpc.a|(execute checks)|aws_eip.b");
     check("Cycle: module.m.plan-destroy, aws_vpc.a", "module.m.plan-destroy|aws_vpc.a");
 }
 

@@ -1,5 +1,7 @@
+use itertools::Itertools;
+
 use super::read;
-use crate::model::clues::{Place, Problem};
+use crate::model::clues::{LoopKind, Place, Problem};
 use crate::terraform::address::Address;
 use crate::terraform::release::{Release, Tool};
 
@@ -99,4 +101,131 @@ fn output_tells_whether_a_destroy_ran() {
     ] {
         assert_eq!(read(format!("{text}\nError: x")).destroy_ran, expected, "{text}");
     }
+}
+
+#[test]
+fn every_other_loop_error_gives_its_steps() {
+    let static_value = |waiter: &str, awaited: &str| {
+        format!("Error: Unable to compute static value\n\n{waiter} depends on {awaited} which is not available\n\n")
+    };
+    let static_loop = [
+        "Error: Circular reference\n\n  on a.tf line 2, in locals:\n\nlocal.a is self referential\n\n".to_owned(),
+        static_value("local.b", "local.c"),
+        static_value("local.a", "local.b"),
+        static_value("local.outer", "local.a"),
+        static_value("module.m.source", "local.outer"),
+    ];
+    for (text, kind, steps, is_ordered) in [
+        (
+            "Error: Cyclic dependency in move statements\n\nThese form a cycle:\n  - a.tf:1,1: x.a[*] → x.b[*]\n  \
+             - a.tf:5,1: x.c[*] → x.a[*]\n  - a.tf:9,1: x.b[*] → x.c[*]\n\nA chain must end.",
+            LoopKind::Moves,
+            "x.a|x.b|x.c",
+            true,
+        ),
+        (
+            "Error: action reference cycle involving action.a.b and c.d (expand)",
+            LoopKind::Action,
+            "action.a.b|c.d (expand)",
+            true,
+        ),
+        (
+            "Error: Cycle: t/a.tftest.hcl.run.x, var.v,\nt/a.tftest.hcl.run.y\n\nt/a.tftest.hcl... tearing down",
+            LoopKind::TestRuns,
+            "t/a.tftest.hcl.run.x|var.v|t/a.tftest.hcl.run.y",
+            false,
+        ),
+        (
+            "Error: Self-dependent items in configuration\n\nA chain:\n  - component.a inputs\n  - component.b\n",
+            LoopKind::Stack,
+            "component.a inputs|component.b",
+            true,
+        ),
+        (
+            "Error: Self-dependent item in configuration\n\nThe item \"local.a\" depends on its own results.",
+            LoopKind::Stack,
+            "local.a",
+            true,
+        ),
+        (
+            "Error: Self-referential expressions\n\nThese:\n  - local.a (a.tf:2,3)\n  - local.b\n  - x.y (a.tf:7,1)",
+            LoopKind::Expressions,
+            "local.a|local.b|x.y",
+            false,
+        ),
+        (
+            "Error: Circular reference detected\n\nCannot load k.a. Stack trace k.z -> k.a ->\nk.b -> k.a",
+            LoopKind::KeyProviders,
+            "k.a|k.b",
+            true,
+        ),
+        (&static_loop.concat(), LoopKind::StaticValues, "local.a|local.b|local.c", true),
+    ] {
+        let clues = read(format!("{text}\n\n{text}"));
+        let [listed] = &clues.loops[..] else { panic!("{text}: {:?}", clues.loops) };
+        let names = listed.steps.iter().map(|(name, _)| name).join("|");
+        assert_eq!((listed.kind, names.as_str(), listed.is_ordered), (kind, steps, is_ordered));
+        assert!(clues.diagnostics.is_empty() && clues.cycles.is_empty(), "{text}");
+    }
+}
+
+fn problem(text: &str) -> Problem {
+    read(text).diagnostics.pop().unwrap().problem
+}
+
+#[test]
+fn a_refused_destroy_is_told_by_its_shape() {
+    for text in [
+        "Error: deleting Security Group (sg-1): DependencyViolation: resource sg-1 has a dependent object",
+        "* aws_subnet.a: DependencyViolation: The subnet 'subnet-1' has dependencies and cannot be deleted.",
+        "Error: deleting ELBv2 Target Group (x): ResourceInUse: Target group 'x' is currently in use by a listener",
+        "Error: deleting ACM Certificate (x): ResourceInUseException: Certificate x in account 1 is in use.",
+        "Error: deleting IAM Policy (x): DeleteConflict: Cannot delete a policy attached to entities.",
+        "Error: deleting RDS DB Parameter Group (x): One or more database instances are still members of this group",
+        "Error: Error when reading or editing HealthCheck: googleapi: Error 400: The resource 'a' is already being \
+         used by 'b', resourceInUseByAnotherResource",
+        "Error: deleting Public IP (a): Code=\"PublicIPAddressCannotBeDeleted\" Message=\"It is still allocated to b\"",
+        "Error: error deleting monitor: 400 Bad Request: {\"errors\":[\"monitor [1] is referenced in slos: [2]\"]}",
+        "Error: HTTP 400 :: {\"code\":400,\"message\":\"Monitor /Common/a is in use.\"}",
+        "Error: could not delete role a: pq: role \"a\" cannot be dropped because some objects depend on it",
+        "Error: Failed to delete firewall\n\nfirewall with ID 1 is still in use (resource_in_use)",
+        "Error: DELETE API call to a failed 400: Schedule can't be deleted if it's being used by escalation policies",
+        "Error: admission webhook denied the request: can not delete the volume, which is currently attached to a VM",
+    ] {
+        assert!(matches!(problem(text), Problem::InUse(_)), "{text}");
+    }
+    for text in [
+        "Error: deleting S3 Bucket (a): BucketNotEmpty: The bucket you tried to delete is not empty",
+        "Error: Failed to remove a file: it is being used by another process.",
+        "Error: creating EC2 Instance: InvalidIPAddress.InUse: Address 10.0.0.1 is in use. StatusCode: 400",
+        "Error: attaching EBS Volume (a): VolumeInUse: a is already attached to an instance, StatusCode: 400",
+        "Error: deleting IAM Role (a): AccessDenied\n\nI made sure that it is not in use.",
+        "Error: Unable to start container: listen tcp :80: bind: address already in use\n\n  with docker_container.a,",
+        "Error: Duplicate resource \"a_b\" configuration\n\n  on a.tf line 1:\n\nResource names must be unique per type.",
+    ] {
+        assert_eq!(problem(text), Problem::Other, "{text}");
+    }
+}
+
+#[test]
+fn a_name_that_is_taken_is_told_by_its_shape() {
+    for reason in [
+        "error writing to a server: request failed.\n\nCode: 400. Errors:\n\n* path is already in use at a/",
+        "POST /projects: 400 {message: {name: [has already been taken]}}",
+        "name is already used (uniqueness_error)",
+        "422 Validation Failed: Name must be unique for this org",
+        "409 Conflict: a team with this slug is already registered",
+        "Error 1062: Duplicate entry 'a' for key 'PRIMARY'",
+        "The container name \"/a\" is already in use by container \"b\". You have to remove that container.",
+    ] {
+        let text = format!("Error: {reason}\n\n  with a_b.c,\n  on a.tf line 1, in resource \"a_b\" \"c\":\n");
+        assert!(matches!(problem(&text), Problem::NameTaken(_)), "{text}");
+    }
+}
+
+#[test]
+fn destroys_that_start_and_do_not_end_are_kept() {
+    let log = "a_b.c: Destroying... [id=1]\na_b.d (deposed object 0a1b2c3d): Destroying... [id=2]\n\
+               a_b.c: Destruction complete after 1s\nError: x";
+    assert_eq!(read(log).unfinished_destroys.into_keys().collect::<Vec<_>>(), [(Address::parse("a_b.d"), true)]);
 }

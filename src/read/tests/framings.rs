@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::{cycles, read};
 use crate::model::clues::Clues;
 
-const LISTED_PREFIXES: [&str; 13] = [
+const LISTED_PREFIXES: [&str; 15] = [
     "",
     "> ",
     "2026-01-02T03:04:05.1234567Z ",
@@ -20,6 +20,8 @@ const LISTED_PREFIXES: [&str; 13] = [
     "deploy\tTerraform plan\t2026-01-02T03:04:05.1234567Z ",
     "infra-1  | ",
     "\u{feff}",
+    "\x1b_bk;t=1700000000010\x07",
+    "^[_bk;t=1700000000010^G",
 ];
 /// `N` stands for the line's number.
 const UNLISTED_PREFIXES: [&str; 6] =
@@ -86,6 +88,38 @@ fn encodings_line_ends_and_fences_change_nothing() {
 }
 
 #[test]
+fn a_box_may_lose_its_line_ends() {
+    for padding in [1, 40] {
+        assert_eq!(summary(&read(ERRORS.replace('\n', &" ".repeat(padding)))), summary(&read(ERRORS)));
+    }
+}
+
+#[test]
+fn a_key_is_never_taken_for_decoration() {
+    for key in [
+        "rate(errors[5m])",
+        "[1;31m",
+        r"\\033[0m",
+        "a→b",
+        "&lt;br&gt;<br>",
+        "a\u{a0}b",
+        "_bk;t=1",
+        "a │ b │ c",
+        r#"[\"x"#,
+    ] {
+        let name = format!("a_b.c[\"{key}\"]");
+        for colour in ["", "\x1b[0m", "[0m"] {
+            assert_eq!(cycles(format!("{colour}Error: Cycle: {name}, a_b.d{colour}")), [format!("{name}|a_b.d")]);
+        }
+        let event = serde_json::json!({"@level": "info", "type": "planned_change",
+            "change": {"action": "replace", "resource": {"addr": name}}});
+        for plan in [format!("  # {name} must be replaced"), event.to_string()] {
+            assert_eq!(read(&plan).plans[0].changes[0].name().as_ref(), Some(&name), "{plan}");
+        }
+    }
+}
+
+#[test]
 fn gitlab_continuations_are_joined() {
     let text = "2026-01-02T03:04:05.123456Z 00O section_start:1:plan\r\x1b[0K\n\
                 2026-01-02T03:04:05.123456Z 01E Error: Cycle: aws_vpc.a, aws_eip.ma\n\
@@ -117,6 +151,13 @@ proptest! {
         let line = format!("{}Error: Cycle: {}", LISTED_PREFIXES[prefix], names.join(", "));
         let wrapped = line.chars().chunks(width).into_iter().map(String::from_iter).join("\n");
         prop_assume!(wrapped.contains("Cycle:"));
+        prop_assert_eq!(cycles(&wrapped), [names.join("|")], "{}", wrapped);
+    }
+
+    #[test]
+    fn a_blank_line_may_follow_each_row(names in names(), width in 90..140_usize) {
+        let line = format!("Error: Cycle: {}", names.join(", "));
+        let wrapped = line.chars().chunks(width).into_iter().map(String::from_iter).join("\n\n");
         prop_assert_eq!(cycles(&wrapped), [names.join("|")], "{}", wrapped);
     }
 

@@ -1,7 +1,7 @@
 //! Takes off what surrounds a line of Terraform's output: prefixes, in any nesting, and the box around errors.
 
 use super::learned::Learned;
-use super::prefix;
+use super::{prefix, quotes};
 
 /// A line as Terraform would have printed it with `-no-color`.
 #[derive(Clone, Copy)]
@@ -22,6 +22,28 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn plain(text: &'a str) -> Line<'a> {
         Line { text, shown: text, unit: None, is_record: false, is_boxed: false, is_box_end: false }
+    }
+
+    /// The line itself, or the rows of a box that was copied without its line ends.
+    pub fn rows(&self) -> impl Iterator<Item = Line<'a>> {
+        let mut margins = Vec::new();
+        if self.text.contains('│') && self.text.contains("Error: ") {
+            let mut start = 0;
+            for (is_quoted, part) in quotes::parts(self.text) {
+                let bars = part.match_indices(['│', '╵', '╷']).filter(|_| !is_quoted);
+                margins.extend(bars.map(|(at, _)| start + at));
+                start += part.len();
+            }
+        }
+        let (line, first) = (*self, margins.first().map_or(self.text, |&end| self.text[..end].trim_end()));
+        let others = (0..margins.len()).map(move |index| {
+            let shown =
+                line.text[margins[index]..margins.get(index + 1).copied().unwrap_or(line.text.len())].trim_end();
+            let mut row = Line { unit: line.unit, ..Line::plain(shown) };
+            row.strip_box();
+            row
+        });
+        [Line { text: first, ..line }].into_iter().chain(others)
     }
 
     fn strip_known_prefixes(&mut self) {

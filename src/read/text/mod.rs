@@ -6,6 +6,7 @@ mod frame;
 mod learned;
 mod lines;
 mod prefix;
+pub mod quotes;
 mod stream;
 mod wrapped;
 
@@ -143,7 +144,7 @@ impl<'a, 'b> Router<'a, 'b> {
     fn prose(&mut self, index: usize, line: &Line) -> Result<(), Error> {
         match Wrapped::in_line(line.text) {
             Some(wrapped) => self.unwrap(&Wrapped { unit: wrapped.unit.or(line.unit.map(str::to_owned)), ..wrapped }),
-            None => self.streams[index].line(line, self.found),
+            None => line.rows().try_for_each(|row| self.streams[index].line(&row, self.found)),
         }
     }
 

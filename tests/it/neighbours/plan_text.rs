@@ -182,3 +182,17 @@ fn a_plan_that_replaces_nothing_is_healthy() {
                 Plan: 1 to add, 0 to change, 0 to destroy.\n";
     assert!(explain(&[plan], &[]).findings.is_empty());
 }
+
+#[test]
+fn opentofus_forgets_are_no_replacements_and_lose_nothing() {
+    let plan = "Resource actions are indicated with the following symbols:\n-/+ destroy and then create replacement\n\
+                ./+ forget and then create replacement\n  . forget\n\nOpenTofu will perform the following actions:\n\n  \
+                # a_b.c must be replaced - older instance will not be destroyed (lifecycle.destroy = false)\n\
+                ./+ resource \"a_b\" \"c\" {\n      ~ size = 1 -> 2 # forces replacement\n    }\n\n  \
+                # a_b.d will be removed from the OpenTofu state but will not be destroyed\n  . resource \"a_b\" \"d\" {\n    \
+                id = \"1\"\n}\n\nPlan: 1 to add, 0 to change, 0 to destroy, 2 to forget.\n";
+    assert!(!format!("{:?}", super::only(&[plan], &[])).contains("is lost"));
+    let opened = r#"{"format_version":"1.2","planned_values":{},
+        "resource_changes":[{"address":"ephemeral.a_b.c","change":{"actions":["open"]}}]}"#;
+    assert!(crate::support::explain(&[opened], &[]).findings.is_empty());
+}

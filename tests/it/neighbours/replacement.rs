@@ -116,7 +116,7 @@ fn a_secret_beside_the_forcing_argument_is_in_no_line_or_patch() {
     let finding = |body: &str| only(&[&plan], &[("main.tf", &format!("resource \"a_b\" \"c\" {{\n  {body}\n}}\n"))]);
     for body in ["size = 2\n  master_password = \"hunter2\"", "size = [2, sensitive(\"hunter2\")]"] {
         assert!(!format!("{:?}", finding(body)).contains("hunter2"), "{body}");
-        assert!(finding(body).fixes[2].snippet.is_some());
+        assert!(!finding(body).fixes[2].edits.is_empty());
     }
     assert!(finding("size = 2\n  master_password = var.password").fixes[2].patch.is_some());
 }
@@ -137,7 +137,7 @@ fn the_dynamic_block_is_pointed_at_and_ignore_changes_is_extended() {
     let block = "resource \"a_b\" \"c\" {\n  node {\n    dynamic \"extra\" {\n      for_each = []\n      content {}\n    }\n  }\n";
     for (lifecycle, line) in [
         ("", "ignore_changes = [node[0].extra]"),
-        ("  lifecycle {\n    prevent_destroy = false\n  }\n", "ignore_changes = [node[0].extra]"),
+        ("  lifecycle {\n    prevent_destroy = false\n  }\n", "ignore_changes  = [node[0].extra]"),
         ("  lifecycle {\n    ignore_changes = [tags]\n  }\n", "ignore_changes = [tags, node[0].extra]"),
     ] {
         let finding = only(&[&plan], &[("main.tf", &format!("{block}{lifecycle}}}\n"))]);

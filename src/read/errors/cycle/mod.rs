@@ -26,6 +26,8 @@ pub struct CycleText {
     /// It said `Error: Cycle`, so it is Terraform's even if no name follows.
     is_headed: bool,
     blanks: usize,
+    /// A blank line has stood between two rows.
+    is_double_spaced: bool,
     /// Whether the latest row had the margin of a box.
     was_boxed: bool,
 }
@@ -42,6 +44,7 @@ impl CycleText {
             rows: vec![Row::new(list, width)],
             is_headed,
             blanks: 0,
+            is_double_spaced: false,
             was_boxed: line.is_boxed,
         })
     }
@@ -54,20 +57,57 @@ impl CycleText {
                 last.overflows_box = line.is_boxed && !self.was_boxed;
             }
             self.blanks += 1;
-            return self.blanks <= 2 && self.rows.last().is_some_and(Row::promises_more);
+            return self.blanks <= 2;
         }
+        let row = Row::new(line.text, line.shown.chars().count());
+        if self.blanks > 0 && !self.goes_on_with(&row) {
+            return false;
+        }
+        self.is_double_spaced |= self.blanks > 0;
         (self.blanks, self.was_boxed) = (0, line.is_boxed);
         let count = self.rows.len();
         let has_ended = || List::read(&self.rows).is_none_or(|list| list.last_row + FIRST_LOOK / 2 < count);
-        if text.starts_with("```") || (count >= FIRST_LOOK && count.is_power_of_two() && has_ended()) {
+        let is_time_to_look = count >= FIRST_LOOK && count.is_power_of_two() && !self.is_of_test_runs();
+        if text.starts_with("```") || (is_time_to_look && has_ended()) {
             return false;
         }
-        self.rows.push(Row::new(line.text, line.shown.chars().count()));
+        self.rows.push(row);
         true
+    }
+
+    /// Whether a line after a blank one is more of the list, as in a paste with a blank line after each row.
+    fn goes_on_with(&self, row: &Row) -> bool {
+        let (text, [.., last]) = (row.text.trim(), &self.rows[..]) else { return false };
+        let is_as_full = row.is_as_wide_as(last) && text.contains(',') && text.contains('_');
+        let leads_on = text.split_once(", ").is_some_and(|(end, next)| {
+            let is_end_of_name = !end.contains(' ') || (end.ends_with(')') && end.split(' ').count() <= 4);
+            let next = next.split([' ', ',']).next().unwrap_or(next);
+            is_end_of_name && (name::starts_like_name(next) || name::is_typical(next))
+        });
+        let is_cut = self.rows.len() > 1 && last.is_as_wide_as(&self.rows[self.rows.len() - 2]);
+        let is_one_per_row = rows::is_heading_alone(&self.rows[0]) && name::is_typical(text);
+        let closes = last.text.rfind('(') > last.text.rfind(')') && text.ends_with(')');
+        last.promises_more()
+            || leads_on
+            || is_as_full
+            || closes
+            || (self.is_double_spaced && (is_cut || is_one_per_row))
+    }
+
+    /// `terraform test` names a run by the path of its file, which is no address.
+    fn is_of_test_runs(&self) -> bool {
+        self.rows
+            .iter()
+            .take(FIRST_LOOK)
+            .any(|row| row.text.contains("test.hcl.run.") || row.text.contains("test.json.run."))
     }
 
     pub fn finish(self, found: &mut Found) -> Result<(), Error> {
         let input = found.input.to_owned();
+        if self.is_of_test_runs() {
+            found.listed_loop(super::loops::of_test_runs(self.rows.iter().map(|row| row.text.as_str())));
+            return Ok(());
+        }
         let too_many = || past_limit(&input, format!("{} names in a cycle", limits::CYCLE_NAMES));
         let List { names, order, truncated, .. } = List::read(&self.rows).ok_or_else(too_many)?;
         if names.iter().any(|name| Tool::that_wrote(name) == Tool::OpenTofu) {

@@ -2,7 +2,7 @@
 
 use crate::terraform::address::{Address, Mode, Node, Object};
 
-const SUFFIXES: [&str; 27] = [
+const SUFFIXES: [&str; 29] = [
     "expand",
     "destroy",
     "close",
@@ -26,11 +26,15 @@ const SUFFIXES: [&str; 27] = [
     "instance",
     "config",
     "invoke",
+    "apply - before",
+    "apply - after",
     "policy evaluation",
     "destroy - CBD",
     "count boundary fixup",
     "EachMode fixup",
 ];
+/// A name that is only a suffix.
+pub const CHECKS: &str = "(execute checks)";
 /// Suffixes that end with a key or a number.
 const KEYED_SUFFIXES: [&str; 6] =
     ["destroy deposed ", "forget deposed ", "deposed #", "deposed ", "tainted #", "destroy tainted #"];

@@ -1,9 +1,11 @@
 //! Splits the rows of a list at commas and spaces, but not those inside keys and suffixes.
 
 use super::rows::{self, Row};
+use crate::lexical::name_length;
 
 /// Bullets and comment signs.
 const ROW_MARKS: [&str; 4] = ["- ", "* ", "# ", "// "];
+const OMISSIONS: [&str; 6] = ["", "…", "etc", "snip", "truncated", "omitted"];
 
 /// What separates a piece from the one before it. A later kind outweighs an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,9 +41,7 @@ impl Piece {
     /// Whether it stands for names that were left out.
     pub fn is_ellipsis(&self) -> bool {
         let words = self.text.trim_matches(['(', ')', '[', ']', '<', '>', ' ', '.']);
-        self.text.ends_with("..")
-            || self.text.starts_with("..")
-            || ["", "…", "etc", "snip", "truncated", "omitted"].contains(&words) && self.text.len() > 2
+        self.text.ends_with("..") || self.text.starts_with("..") || OMISSIONS.contains(&words) && self.text.len() > 2
     }
 }
 
@@ -56,8 +56,9 @@ pub fn split(rows: &[Row], at_most: usize) -> Vec<Piece> {
             let is_cut_in_key = splitter.quoted && may_be_terminal && rows[index - 1].is_wider_than_prose();
             text = splitter.break_row(text, index <= cut_rows || is_cut_in_key);
         }
-        for character in if index < cut_rows { text } else { text.trim_end() }.chars() {
-            splitter.push(character, index);
+        let text = if index < cut_rows { text } else { text.trim_end() };
+        for (at, character) in text.char_indices() {
+            splitter.push(character, &text[at..], index);
             if splitter.pieces.len() >= at_most {
                 return splitter.pieces;
             }
@@ -67,6 +68,15 @@ pub fn split(rows: &[Row], at_most: usize) -> Vec<Piece> {
         splitter.start(Kind::Stray, '…', rows.len() - 1);
     }
     splitter.pieces
+}
+
+/// Whether it starts with one word in brackets that is no tag of HTML, and stands for no names that were left out.
+fn is_redaction(text: &str) -> bool {
+    let Some(inner) = text.strip_prefix(['<', '{']) else { return false };
+    let (word, rest) = inner.split_at(name_length(inner));
+    let is_other =
+        ["", "p", "br", "li", "td", "div", "pre", "code", "span"].contains(&word) || OMISSIONS.contains(&word);
+    rest.starts_with(['>', '}']) && !is_other
 }
 
 struct Splitter {
@@ -99,7 +109,7 @@ impl Splitter {
         next.trim_start()
     }
 
-    fn push(&mut self, character: char, row: usize) {
+    fn push(&mut self, character: char, rest: &str, row: usize) {
         match character {
             _ if self.closer.is_some() => self.push_enclosed(character),
             ',' => self.gap = Gap::Comma,
@@ -112,7 +122,7 @@ impl Splitter {
                 self.start(Kind::Suffix, character, row);
                 self.closer = Some(')');
             }
-            _ => self.push_open(character, row),
+            _ => self.push_open(character, rest, row),
         }
     }
 
@@ -129,10 +139,11 @@ impl Splitter {
         }
     }
 
-    fn push_open(&mut self, character: char, row: usize) {
+    fn push_open(&mut self, character: char, rest: &str, row: usize) {
         let word = self.pieces.last_mut().filter(|piece| piece.kind == Kind::Word && self.gap == Gap::None);
         // People write `<name>` or `{name}` for a part that they keep to themselves.
         let may_redact = word.as_ref().map_or(self.gap != Gap::None, |word| word.text.ends_with(['.', '_', '-', '$']));
+        let may_redact = may_redact || is_redaction(rest);
         self.closer = match character {
             '[' => Some(']'),
             '<' if may_redact => Some('>'),

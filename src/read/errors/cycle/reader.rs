@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::name::{could_be_suffix, is_complete, is_name, is_typical, known_suffix, starts_like_name};
+use super::name::{CHECKS, could_be_suffix, is_complete, is_name, is_typical, known_suffix, starts_like_name};
 use super::pieces::{Gap, Kind, Piece};
 
 /// The most pieces that one name is broken into, and that a note in the middle of a list has.
@@ -79,17 +79,28 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// In 1.14 and 1.15, an action that runs is `ACTION triggered by RESOURCE`.
+    fn with_trigger(&self, address: String, end: usize) -> (String, usize) {
+        let is_triggered =
+            matches!(&self.pieces[end..], [first, second, ..] if first.text == "triggered" && second.text == "by");
+        match is_triggered.then(|| self.address_at(end + 2)).flatten() {
+            Some((trigger, end)) => (format!("{address} triggered by {trigger}"), end),
+            None => (address, end),
+        }
+    }
+
     /// The name that starts at a piece, and the piece after it.
     fn name_at(&self, start: usize) -> Option<(String, usize)> {
         let first = &self.pieces[start];
         if first.kind == Kind::Suffix {
-            return known_suffix(&first.text).filter(|name| name == "(execute checks)").map(|name| (name, start + 1));
+            return known_suffix(&first.text).filter(|name| name == CHECKS).map(|name| (name, start + 1));
         }
         let is_between_names = starts_like_name(&first.text) && (start == 0 || first.gap == Gap::Comma);
         let unknown_form =
             || (is_between_names && self.leads_on_to_name(start + 1)).then(|| (first.text.clone(), start + 1));
         let (address, end) = self.address_at(start).or_else(unknown_form)?;
         let (address, end) = self.with_old_index(address, end);
+        let (address, end) = self.with_trigger(address, end);
         let (name, end) = self.with_suffix(address, self.past_remark(end))?;
         // A line of other text can start with a file name, or with an address and a colon.
         let is_loose_list = self.names.first().is_none_or(|name| !is_typical(name));
@@ -144,7 +155,7 @@ impl<'a> Reader<'a> {
 
     /// `None` if the text stops inside the name.
     fn with_suffix(&self, address: String, end: usize) -> Option<(String, usize)> {
-        let Some(next) = self.pieces.get(end).filter(|next| next.gap != Gap::Comma) else {
+        let Some(next) = self.pieces.get(end).filter(|next| next.gap != Gap::Comma && next.text != CHECKS) else {
             return Some((address, end));
         };
         if next.gap == Gap::None && next.is_ellipsis() {

@@ -1,5 +1,7 @@
 //! The lines of a list, and what their widths say about how it was wrapped.
 
+use crate::read::text::quotes::replace_outside;
+
 /// What editors, web pages and shells make of line ends and of the quotes around a key.
 const SPELLINGS: [(&str, &str); 11] = [
     ("[“", "[\""),
@@ -31,11 +33,13 @@ impl Row {
         let mut text = text.to_owned();
         for (found, meant) in SPELLINGS {
             if text.contains(found) {
-                text = text.replace(found, meant);
+                text = replace_outside(&text, found, meant);
             }
         }
         // Markdown's escapes, or those of a string whose start is not in the paste.
-        for (sign, escaped) in [("[\\\"", "\""), ("\\_", "_"), ("\\[", "["), ("\\]", "]")] {
+        let has_escaped_quotes = text.split('"').next().is_some_and(|it| it.ends_with("[\\"));
+        let quotes = has_escaped_quotes.then_some(("[\\\"", "\""));
+        for (sign, escaped) in quotes.into_iter().chain([("\\_", "_"), ("\\[", "["), ("\\]", "]")]) {
             if text.contains(sign) && !text.contains(&format!("\\\\{escaped}")) {
                 text = text.replace(&format!("\\{escaped}"), escaped);
             }
@@ -45,6 +49,11 @@ impl Row {
 
     pub fn is_wider_than_prose(&self) -> bool {
         self.width > PROSE_WIDTH
+    }
+
+    /// Whether it is as wide as the other, but for a space that was trimmed at the edge.
+    pub fn is_as_wide_as(&self, other: &Row) -> bool {
+        self.width.abs_diff(other.width) <= 1
     }
 
     pub fn promises_more(&self) -> bool {

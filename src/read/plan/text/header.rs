@@ -45,6 +45,7 @@ pub fn comment(line: &Line) -> Option<Change> {
         None => (subject.strip_suffix(')').and_then(|it| it.rsplit_once('(')).map_or(subject, |it| it.0), None),
     };
     let address = resource_address(subject)?;
+    let action = if rest.contains("olderinstancewillnotbe") { Action::CreateThenForget } else { action };
     let change = Change { deposed, action, reason, extent: Extent::Start, ..Change::default() };
     Some(match phrase {
         MOVED => Change { address: Some(resource_address(rest)?), previous_address: Some(address), ..change },
@@ -75,12 +76,13 @@ pub fn remark(line: &Line, change: &mut Change) {
 
 /// Reads `-/+ resource "TYPE" "NAME" {` as the block's name and what the symbol says of it.
 pub fn block(line: &Line) -> Option<(String, Action)> {
-    let labels = line.text.trim_start_matches(['.', '/', '+']);
+    let labels = line.text.as_str();
     let (type_name, rest) = quoted(labels.strip_prefix("resource").or_else(|| labels.strip_prefix("data"))?)?;
     let (name, _) = quoted(rest)?;
     let action = match line.mark {
         Mark::DeleteThenCreate => Action::DeleteThenCreate,
         Mark::CreateThenDelete => Action::CreateThenDelete,
+        Mark::ReplaceAndForget => Action::CreateThenForget,
         _ => Action::NoOp,
     };
     Some((format!("{type_name}.{name}"), action))

@@ -12,7 +12,7 @@ pub const REPLACED: &str = "(newresourcerequired)";
 pub fn header(line: &Line) -> Option<Change> {
     let action = match line.mark {
         Mark::None if line.text.ends_with(REPLACED) => Action::Replace,
-        Mark::None => return None,
+        Mark::None | Mark::Forget | Mark::ReplaceAndForget => return None,
         Mark::Add => Action::Create,
         Mark::Remove => Action::Delete,
         Mark::Update => Action::Update,
@@ -21,7 +21,9 @@ pub fn header(line: &Line) -> Option<Change> {
         Mark::DeleteThenCreate | Mark::CreateThenDelete => Action::Replace,
     };
     let (name, tags) = line.text.split_at(line.text.find('(').unwrap_or(line.text.len()));
-    let address = resource_address(name)?;
+    // The legend of a plan has the same symbols, and may run into the next line.
+    let is_legend = ["destroyandthen", "createreplacement"].iter().any(|words| name.starts_with(words));
+    let address = resource_address(name).filter(|_| !is_legend)?;
     Some(Change {
         label: (address.to_string() != name).then(|| name.to_owned()),
         address: Some(address),

@@ -13,11 +13,13 @@ pub enum Mark {
     Read,
     DeleteThenCreate,
     CreateThenDelete,
+    Forget,
+    ReplaceAndForget,
 }
 
 /// Atlantis and its like move a symbol to the margin, and write `!` for `~`, to have it coloured as a diff.
 /// Markdown turns both `+` and `-` into a bullet.
-const MARKS: [(&str, Mark); 10] = [
+const MARKS: [(&str, Mark); 13] = [
     ("*", Mark::None),
     ("•", Mark::None),
     ("~", Mark::Update),
@@ -28,6 +30,9 @@ const MARKS: [(&str, Mark); 10] = [
     ("<=", Mark::Read),
     ("-/+", Mark::DeleteThenCreate),
     ("+/-", Mark::CreateThenDelete),
+    (".", Mark::Forget),
+    ("./+", Mark::ReplaceAndForget),
+    ("+/.", Mark::ReplaceAndForget),
 ];
 
 /// A line as it stands in the input.
@@ -48,6 +53,9 @@ impl<'a> Raw<'a> {
             let rest = trimmed.strip_prefix(symbol).filter(is_apart)?;
             Some((mark, rest.trim_start()))
         });
+        // A wrapped line may start with a full stop too.
+        let is_forgotten = |text: &str| text.starts_with("resource ") || text.starts_with("forget");
+        let marked = marked.filter(|&(mark, text)| mark != Mark::Forget || is_forgotten(text));
         let (mark, text) = marked.unwrap_or((Mark::None, trimmed));
         Raw { mark, column: line[..line.len() - text.len()].chars().count(), text: text.trim_end() }
     }

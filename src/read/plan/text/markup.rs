@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-/// Each is put back only in a line that lacks the original, as a value may hold it in its own right.
+use crate::read::text::quotes::replace_outside;
+
+/// Each is put back only in a line that lacks the original, and never inside a key or value.
 const SUBSTITUTES: [(&str, &[&str]); 4] =
     [("\"", &["“", "”", "&quot;"]), ("->", &["→", "-&gt;"]), ("=>", &["⇒", "=&gt;"]), ("<", &["&lt;"])];
 
@@ -11,7 +13,8 @@ pub fn undo(line: &str) -> Cow<'_, str> {
     if !line.is_ascii() || line.contains('&') {
         for (original, substitutes) in SUBSTITUTES {
             if !line.contains(original) {
-                line = substitutes.iter().fold(line.into_owned(), |line, it| line.replace(it, original)).into();
+                line =
+                    substitutes.iter().fold(line.into_owned(), |line, it| replace_outside(&line, it, original)).into();
             }
         }
     }

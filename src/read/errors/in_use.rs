@@ -1,0 +1,45 @@
+//! The errors that refuse a destroy, as something still uses the object.
+
+use super::message::{Message, Squeezed};
+use crate::model::clues::InUse;
+use crate::model::plan::Hidden;
+
+/// Ways of saying it that only a delete gets.
+const REFUSED: &str = "dependencyviolation hasadependentobject hasdependenciesandcannot deleteconflict \
+                       someobjectsdependonit otherobjectsdependonit isreferencedin isreferencedbyoneormore \
+                       ispartofthefollowingcomposite wafassociateditem resourceinusebyanotherresource";
+/// Ways of saying it that a create gets too, of a name or an address.
+const USED: &str = "inuse beingused stillused isusedby areusedby isusedin isusedas stillusing currentlyused \
+                    referencedby referencedin referencedfrom stillreferenced beingreferenced hasreferences \
+                    isattachedto stillattached currentlyattached mustbedetached detachitfirst stillallocated \
+                    isassociatedwith stillassociated currentlyassociated stillassigned isassignedto currentlyassigned \
+                    stillmembersof hasdependent hasdependenc dependonit dependsonit dependonthis \
+                    violatesforeignkey stillhasactive hasactive stillconnected stillbound";
+const DELETING: &str = "delet destroy remov drop terminat";
+const CHANGING: &str = "creat updat modif writ attaching associating putting patch";
+/// The same is said of files, ports and locks, by Terraform and by the programs that run beside it.
+const OTHER: &str = "anotherprocess bind: statelock lockingstate provisionererror errorrunningcommand workspace\" \
+                     installprovider downloadmodule anerroroccurred( errorfromserver( prevent_destroy";
+
+pub fn read(error: &Message) -> Option<InUse> {
+    let words = error.own_words();
+    let text = Squeezed::new(&words);
+    // What the provider was doing comes first: the rest may name a delete as the way out of another failure.
+    let steps = error.summary.split(": ").filter(|part| !part.contains('.') || part.contains(' '));
+    let mut steps = steps.map(|part| Squeezed::new(&part.split(' ').take(6).collect::<String>()));
+    let step = steps.find(|step| step.has(DELETING) || step.has(CHANGING));
+    let first =
+        |verbs: &str| verbs.split(' ').filter_map(|verb| step.as_ref()?.0.find(verb)).min().unwrap_or(usize::MAX);
+    let (is_change, is_delete) = (first(CHANGING) < first(DELETING), first(DELETING) < first(CHANGING));
+    // A create or update has a place in the configuration, and a destroy has none.
+    let may_be_delete = error.at.is_none() && !text.has("alreadyinuse");
+    let says_delete = is_delete || (!is_change && text.has("bedeleted cannotdelete can'tdelete notdelete beremoved"));
+    let is_refused = match text.has(USED) {
+        true if says_delete => true,
+        true if may_be_delete && text.has("isinuse stillinuse resourceinuse") => !is_change && text.is_from_an_api(),
+        _ => false,
+    };
+    let is_of_a_resource = error.subject().is_none_or(|block| block.is_managed() || !block.is_value());
+    ((is_refused || (text.has(REFUSED) && !is_change)) && is_of_a_resource && !text.has(OTHER))
+        .then(|| InUse { type_name: error.described_type("deleting "), text: Hidden::new(&words) })
+}
