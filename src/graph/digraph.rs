@@ -1,9 +1,10 @@
 //! Components, reach and paths in a graph of integer ids, by those of petgraph's searches that do not recurse.
 
 use fixedbitset::FixedBitSet;
-use petgraph::algo::{astar, kosaraju_scc};
+use itertools::Itertools;
+use petgraph::algo::astar;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Visitable};
+use petgraph::visit::{Dfs, DfsPostOrder, EdgeFiltered, EdgeRef, NodeFiltered, Reversed, Visitable};
 
 /// A graph that is built once and then only searched.
 pub struct Digraph(DiGraph<(), ()>);
@@ -32,10 +33,29 @@ impl Digraph {
     }
 
     /// Each node's strongly connected component, as a number below the node count. No edge leads to a lower number.
+    ///
+    /// This is Kosaraju's method. Unlike `petgraph::algo::kosaraju_scc` it searches backward only where there is a
+    /// loop, and in Terraform's graphs few nodes are on one.
     pub fn component_numbers(&self) -> Vec<u32> {
-        let mut numbers = vec![0; self.0.node_count()];
-        for (members, number) in kosaraju_scc(&self.0).into_iter().rev().zip(0..) {
-            members.into_iter().for_each(|member| numbers[member.index()] = number);
+        let (graph, count) = (&self.0, self.0.node_count());
+        let (mut forward, mut place, mut places) = (DfsPostOrder::empty(graph), vec![0; count], 0..count as u32);
+        for root in graph.node_indices() {
+            forward.move_to(root);
+            while let Some(node) = forward.next(graph) {
+ place[node.index()] = places.next_back().unwrap_or_default();
+}
+        }
+        // An edge leads back to the first node of each component, and no later node outside it leads into it.
+        let mut is_head = FixedBitSet::with_capacity(count);
+        let back = graph.edge_references().filter(|edge| place[edge.target().index()] < place[edge.source().index()]);
+        is_head.extend(back.map(|edge| edge.target().index()));
+        let (mut backward, mut numbers) = (Dfs::empty(graph), place.clone());
+        for head in is_head.ones().sorted_unstable_by_key(|&head| place[head]) {
+            let later = NodeFiltered::from_fn(Reversed(graph), |node| place[node.index()] >= place[head]);
+            backward.move_to(NodeIndex::new(head));
+            while let Some(member) = backward.next(&later) {
+                numbers[member.index()] = place[head];
+            }
         }
         numbers
     }
@@ -43,14 +63,18 @@ impl Digraph {
 
 /// The components that hold a loop, each in ascending order, ordered by their first node.
 pub fn cyclic_components(node_count: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<Vec<u32>> {
-    let Digraph(graph) = Digraph::new(node_count, edges);
-    let mut components: Vec<Vec<u32>> = kosaraju_scc(&graph)
-        .into_iter()
-        .filter(|members| members.len() > 1 || graph.contains_edge(members[0], members[0]))
-        .map(|members| members.into_iter().map(id).collect())
-        .collect();
-    components.iter_mut().for_each(|members| members.sort_unstable());
-    components.sort_unstable_by_key(|members| members[0]);
+    let graph = Digraph::new(node_count, edges);
+    let numbers = graph.component_numbers();
+    let (mut position, mut components) = (vec![None; node_count], Vec::<Vec<u32>>::new());
+    for (node, &number) in (0..).zip(&numbers) {
+        if graph.successors(node).any(|next| numbers[next as usize] == number) {
+            let position = *position[number as usize].get_or_insert_with(|| {
+                components.push(Vec::new());
+                components.len() as u32 - 1
+            });
+            components[position as usize].push(node);
+        }
+    }
     components
 }
 

@@ -6,7 +6,7 @@ use crate::cut::effort::Effort;
 use crate::cut::problem::Part;
 
 /// A search gets this many times the steps of the turn before it.
-const SEARCH_SHARE: u64 = 8;
+const SEARCH_SHARE: u64 = 16;
 const FIRST_SWEEPS: usize = 8;
 /// Longer runs seldom find more.
 const MOST_SWEEPS: usize = 1 << 16;

@@ -20,7 +20,7 @@ pub const MOST_TIGHT_ROWS: usize = 2000;
 /// With equal costs nearly every step would be a tie, so each is lowered by up to this much.
 const PERTURBATION: f64 = 1e-4;
 /// A row is dropped once it has had slack for more rounds than this.
-const IDLE_ROUNDS: u32 = 2;
+const IDLE_ROUNDS: u32 = 1;
 const NOT_BASIC: u32 = u32::MAX;
 
 #[derive(Clone, Default)]

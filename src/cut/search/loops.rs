@@ -12,6 +12,8 @@ const WHOLE: u64 = 1 << 40;
 const NEARLY_WHOLE: u64 = WHOLE - (WHOLE >> 12);
 /// Rounded, so that noise does not outweigh the count of edges.
 const GRAIN: u64 = 1 << 24;
+/// More rows in a round slow each pivot by more than they save in rounds.
+const EDGES_FOR_EACH_ROW: usize = 12;
 
 /// Those that lack most come first. Every loop must have an edge of one of the causes in `cut`.
 pub fn unmet(part: &Part, cut: &[u32], values: &[f64], effort: &mut Effort) -> Vec<Inequality> {
@@ -30,10 +32,11 @@ pub fn unmet(part: &Part, cut: &[u32], values: &[f64], effort: &mut Effort) -> V
             effort.spend(causes.len());
             found.push((length, Inequality::for_loop(&causes)));
         }
+        paths.leave_out(start);
     }
     found.sort_unstable();
     found.dedup();
-    found.into_iter().take(part.edges.len() / 4 + 10).map(|(_, row)| row).collect()
+    found.into_iter().take(part.edges.len() / EDGES_FOR_EACH_ROW + 10).map(|(_, row)| row).collect()
 }
 
 /// Dijkstra's method.
@@ -55,7 +58,6 @@ impl<'a> ShortestPaths<'a> {
 
     /// The length and last edge of each way back to `start` that is shorter than a whole cause.
     fn loops_from(&mut self, start: u32, effort: &mut Effort) -> Vec<(u64, Edge)> {
-        self.reached.drain(..).for_each(|node| self.distance[node as usize] = NEARLY_WHOLE);
         self.reach(start, 0, None);
         let mut loops = Vec::new();
         while let Some(Reverse((distance, node))) = self.queue.pop() {
@@ -77,6 +79,12 @@ impl<'a> ShortestPaths<'a> {
             }
         }
         loops
+    }
+
+    /// Ends a search. Later ones avoid its start, as the loops through that have been found.
+    fn leave_out(&mut self, start: u32) {
+        self.reached.drain(..).for_each(|node| self.distance[node as usize] = NEARLY_WHOLE);
+        self.distance[start as usize] = 0;
     }
 
     fn reach(&mut self, node: u32, distance: u64, by: Option<Edge>) {

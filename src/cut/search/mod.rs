@@ -13,7 +13,7 @@ use branching::History;
 
 /// Rounds of new rows for a branch. The root takes all that it can use.
 const BRANCH_ROUNDS: usize = 2;
-const ROOT_PARITY_ROUNDS: usize = 10;
+const ROOT_PARITY_ROUNDS: usize = 5;
 /// Inequalities from parity are sought once a round finds no more loops than this.
 const FEW_LOOPS: usize = 15;
 /// The local search gets its turn after this many pivots.

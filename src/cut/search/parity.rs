@@ -6,9 +6,9 @@ use fixedbitset::FixedBitSet;
 use crate::cut::effort::Effort;
 use crate::cut::linear::{Inequality, Relaxation, TOLERANCE};
 
-const MOST_FOUND: usize = 20;
+const MOST_FOUND: usize = 10;
 /// Longer rows slow each pivot by more than they gain.
-const MOST_TERMS: usize = 45;
+const MOST_TERMS: usize = 30;
 /// Rounding up gains a half, of which half the loss is taken away again.
 const MOST_LOSS: f64 = 0.8;
 const MOST_SLACK: f64 = 0.3;
