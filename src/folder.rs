@@ -16,6 +16,11 @@ pub trait Folder: Send + Sync {
         directory.to_owned()
     }
 
+    /// For an earlier revision: whether data that the module in `directory` may read, such as a template, differs now.
+    fn has_other_data(&self, _directory: &str) -> bool {
+        false
+    }
+
     /// Where `terraform init` keeps its files.
     fn data_directory(&self) -> String {
         ".terraform".to_owned()

@@ -1,5 +1,6 @@
 //! The inputs of one analysis.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use crate::error::Error;
@@ -13,6 +14,7 @@ pub struct Inputs {
     pub(crate) names: Vec<String>,
     pub(crate) clues: Clues,
     pub(crate) roots: Vec<(String, Box<dyn Folder>)>,
+    pub(crate) earlier: BTreeMap<String, Box<dyn Folder>>,
 }
 
 impl Inputs {
@@ -26,5 +28,11 @@ impl Inputs {
     pub fn add_configuration(&mut self, name: &str, folder: impl Folder + 'static) {
         self.names.push(name.to_owned());
         self.roots.push((name.to_owned(), Box::new(folder)));
+    }
+
+    /// Adds the root module of that name as it was at the revision that `Options::since` names. It stands in for a
+    /// state that is not given, and lines that differ from it are new.
+    pub fn add_earlier_configuration(&mut self, name: &str, folder: impl Folder + 'static) {
+        self.earlier.insert(name.to_owned(), Box::new(folder));
     }
 }

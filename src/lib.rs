@@ -48,8 +48,9 @@ mod untyped;
 mod wasm;
 mod words;
 
-pub use analyze::analyze;
+pub use analyze::{analyze, changed_lines};
 pub use error::Error;
+pub use findings::verdict;
 pub use folder::{Folder, MemoryFolder, join_paths};
 #[doc(hidden)]
 pub use infer::fitting;

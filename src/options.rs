@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::model::variables::Variable;
 use crate::terraform::release::Release;
 
 /// The settings of an analysis.
@@ -15,10 +16,16 @@ pub struct Options {
     pub time_limit: Duration,
     /// Addresses, files and `FILE:LINE` that no fix may touch; `*` matches anything.
     pub keep: Vec<String>,
-    /// Leave out each configuration that another one calls as a module.
+    /// Leave out each configuration that another one calls as a module, or that no change `since` reaches.
     pub roots_only: bool,
     /// For each root module by name, the files and lines (from 1) that changed last: likelier to be the mistake.
     pub newest_lines: BTreeMap<String, Vec<(String, Range<u32>)>>,
+    /// What to call the revision that the earlier configurations are from.
+    pub since: Option<String>,
+    /// Values for the variables of every root module, in the order of the command line.
+    pub variables: Vec<Variable>,
+    /// The same at that revision.
+    pub earlier_variables: Vec<Variable>,
 }
 
 impl Default for Options {
@@ -29,6 +36,9 @@ impl Default for Options {
             keep: Vec::new(),
             roots_only: false,
             newest_lines: BTreeMap::new(),
+            since: None,
+ variables: Vec::new(),
+ earlier_variables: Vec::new(),
         }
     }
 }

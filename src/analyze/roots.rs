@@ -4,20 +4,34 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::since::{self, Differences, Lines, Versions};
 use crate::findings::inputs::Gap;
 use crate::folder::Folder;
 use crate::model::config::{Call, Config};
+use crate::read::config::syntax;
 use crate::read::release::Told;
 use crate::terraform::address::Address;
-use crate::{Error, Inputs, Options, read};
+use crate::{Error, Inputs, Options, Variable, read};
 
 /// How many addresses are looked up to choose between root modules.
 const MOST_ADDRESSES: usize = 200;
 
-pub struct Root {
+pub struct Root<'a> {
     pub config: Config,
-    /// It was given as a directory, and does not come out of a saved plan.
-    pub is_directory: bool,
+    /// `None` where it comes out of a saved plan.
+    pub folder: Option<&'a dyn Folder>,
+    pub earlier: Option<&'a dyn Folder>,
+    /// `None` unless something that it is read from differs at the earlier revision.
+    pub new_lines: Option<Lines>,
+}
+
+#[derive(Default)]
+pub struct Roots<'a> {
+    pub checked: Vec<Root<'a>>,
+    pub unreadable: Vec<(&'a str, Error)>,
+    /// How many were left out as no change reaches them.
+    pub unchanged: usize,
+    pub gaps: Vec<Gap>,
 }
 
 /// Stands in for a configuration that was not given.
@@ -26,42 +40,71 @@ pub fn unseen() -> Config {
     Config { input: String::new(), calls: vec![root], variable_files: Vec::new(), release: None }
 }
 
-pub fn load(inputs: &Inputs, options: &Options, told: Told, gaps: &mut Vec<Gap>) -> Result<Vec<Root>, Error> {
-    let folders = inputs.roots.iter().map(|(_, folder)| folder.as_ref());
-    let modules = read::config::Modules::new(folders, crate::evaluate::constant_text);
-    let load = |name: &str, folder: &dyn Folder| modules.load(name, folder, told.named());
-    let given: Vec<_> = inputs.roots.iter().unique_by(|(name, _)| name).collect();
+/// Among several root modules, one that cannot be read stops no other.
+pub fn load<'a>(inputs: &'a Inputs, options: &Options, told: Told) -> Result<Roots<'a>, Error> {
+    for (path, bytes) in files(&options.variables) {
+        syntax::variable_values(&syntax::variable_file(path, bytes))?;
+    }
+    let load = |name: &str, folder: &dyn Folder| configuration(name, folder, &options.variables, told);
+    let given = inputs.roots.iter().map(|(name, folder)| (name.as_str(), &**folder)).unique_by(|(name, _)| *name);
+    let given = given.collect_vec();
     let loaded: Vec<Result<Config, Error>> = match given[..] {
-        [] | [_] => given.iter().map(|(name, folder)| load(name, folder.as_ref())).collect(),
-        _ => given.par_iter().map(|(name, folder)| load(name, folder.as_ref())).collect(),
+        [] | [_] => given.iter().map(|&(name, folder)| load(name, folder)).collect(),
+        _ => given.par_iter().map(|&(name, folder)| load(name, folder)).collect(),
     };
     let mut called = FxHashSet::default();
     for ((_, folder), config) in given.iter().zip(&loaded).filter(|_| options.roots_only) {
         let modules = config.iter().flat_map(|config| &config.calls[1..]).filter_map(|call| call.module.as_ref());
         called.extend(modules.map(|module| &module.directory).unique().map(|directory| folder.identity(directory)));
     }
-    let is_root = |((_, folder), _): &(&&(String, Box<dyn Folder>), _)| !called.contains(&folder.identity(""));
-    let roots =
-        given.iter().zip(loaded).filter(is_root).map(|(_, config)| Ok(Root { config: config?, is_directory: true }));
-    let mut roots = roots.collect::<Result<Vec<Root>, Error>>()?;
-    if roots.len() > 1 {
-        let addresses = addresses(inputs);
-        let declared = |root: &Root| addresses.iter().filter(|address| root.config.item_at(address).is_some()).count();
-        let best = roots.iter().rev().position_max_by_key(declared).map_or(0, |from_end| roots.len() - 1 - from_end);
-        roots[..=best].rotate_right(1);
+    let (mut roots, differences) = (Roots::default(), Differences::default());
+    let skips_unchanged = options.roots_only && inputs.names.len() == inputs.roots.len() && files(&options.variables).eq(files(&options.earlier_variables));
+    for (&(name, now), config) in given.iter().zip(loaded).filter(|((_, folder), _)| !called.contains(&folder.identity(""))) {
+        let earlier = inputs.earlier.get(name).map(|folder| &**folder);
+        let new_lines = earlier.and_then(|earlier| {
+            let directories = config.iter().flat_map(since::directories).chain([""]);
+            differences.among(Versions { now, earlier }, directories)
+        });
+        match config {
+            _ if skips_unchanged && earlier.is_some() && new_lines.is_none() => roots.unchanged += 1,
+            Ok(config) => roots.checked.push(Root { config, folder: Some(now), earlier, new_lines }),
+            Err(error) if given.len() > 1 || options.roots_only => roots.unreadable.push((name, error)),
+            Err(error) => return Err(error),
+        }
     }
+    put_first_the_likeliest(&mut roots.checked, inputs);
     if let Some((name, folder)) = inputs.clues.saved_configs.first() {
-        let saved = Root { config: load(name, folder)?, is_directory: false };
-        match roots.first_mut() {
-            None => roots.push(saved),
+        let saved = Root { config: load(name, folder)?, folder: None, earlier: None, new_lines: None };
+        match roots.checked.first_mut() {
+            None => roots.checked.push(saved),
             Some(root) if !holds_all_of(&root.config, &saved.config) => {
-                gaps.push(Gap::PlanOfOtherFiles { plan: name.clone(), directory: root.config.input.clone() });
+                roots.gaps.push(Gap::PlanOfOtherFiles { plan: name.clone(), directory: root.config.input.clone() });
                 *root = saved;
             }
             Some(_) => {}
         }
     }
     Ok(roots)
+}
+
+pub fn configuration(name: &str, folder: &dyn Folder, variables: &[Variable], told: Told) -> Result<Config, Error> {
+    let mut config = read::config::load(name, folder, told.named())?;
+    config.variable_files.extend_from_slice(variables);
+    Ok(config)
+}
+
+fn files(variables: &[Variable]) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+    variables.iter().filter_map(|variable| if let Variable::File { path, bytes } = variable { Some((path, bytes)) } else { None })
+}
+
+/// That is the one which declares most of what the other inputs name.
+fn put_first_the_likeliest(roots: &mut [Root], inputs: &Inputs) {
+    if roots.len() > 1 {
+        let addresses = addresses(inputs);
+        let declared = |root: &Root| addresses.iter().filter(|address| root.config.item_at(address).is_some()).count();
+        let best = roots.iter().rev().position_max_by_key(declared).map_or(0, |from_end| roots.len() - 1 - from_end);
+        roots[..=best].rotate_right(1);
+    }
 }
 
 fn addresses(inputs: &Inputs) -> Vec<Address> {

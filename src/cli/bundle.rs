@@ -28,7 +28,7 @@ pub fn write(directory: &Path, report: &Report, style: &Style) -> Result<()> {
     for (number, finding) in (1..=FINDINGS).zip(&report.findings) {
         if has_picture(finding) {
             let alone =
-                Report { findings: vec![finding.clone()], gaps: Vec::new(), warnings: Vec::new(), tool: report.tool };
+                Report { findings: vec![finding.clone()], gaps: Vec::new(), warnings: Vec::new(), coverage: report.coverage.clone(), tool: report.tool };
             files.push((format!("finding-{number}.svg"), render(&alone, Format::Svg, style)));
         }
         let fixes = (1..).zip(&finding.fixes).map(|(rank, fix)| (format!("fix-{rank}"), fix));

@@ -2,6 +2,7 @@
 
 mod code;
 pub(crate) mod command;
+mod coverage;
 mod cycle;
 mod fix;
 mod neighbour;
@@ -9,6 +10,7 @@ mod text;
 
 pub use code::Code;
 pub use command::Command;
+pub use coverage::Coverage;
 pub use cycle::{Cause, Cut, Cycle, Edge};
 pub use fix::{Checked, Fix};
 pub use neighbour::*;
@@ -28,6 +30,8 @@ pub struct Report {
     pub gaps: Vec<Gap>,
     /// What a change will silently cost. These do not fail a run.
     pub warnings: Vec<Finding>,
+    /// What was checked.
+    pub coverage: Coverage,
     /// The program that commands are written for.
     pub tool: Tool,
 }

@@ -52,7 +52,7 @@ fn finding(detail: Detail) -> Finding {
 }
 
 fn report(findings: Vec<Finding>) -> Report {
-    Report { findings, gaps: vec![], warnings: vec![], tool: Tool::Terraform }
+    Report { findings, gaps: vec![], warnings: vec![], coverage: Default::default(), tool: Tool::Terraform }
 }
 
 fn with_fix(fix: Fix) -> Report {

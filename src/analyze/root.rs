@@ -1,0 +1,105 @@
+//! The analysis of one root module.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::roots::{self, Root};
+use super::{kinds, since};
+use crate::deadline::Deadline;
+use crate::findings::keep::Keep;
+use crate::findings::{self, Context, Earlier};
+use crate::model::clues::Clues;
+use crate::model::config::Config;
+use crate::providers::Providers;
+use crate::read::release::{self as releases, Told};
+use crate::rebuild::ConfigGraph;
+use crate::report::{Detail, Finding, Gap};
+use crate::{Error, Options, Tool, patch, read, secrets, words};
+
+/// What all root modules share.
+pub struct Analysis<'a> {
+    pub options: &'a Options,
+    pub told: Told,
+    pub providers: &'a Providers,
+    pub keep: Keep,
+    pub deadline: Deadline,
+}
+
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+    pub gaps: Vec<Gap>,
+    pub tool: Tool,
+}
+
+impl Analysis<'_> {
+    /// With no root module, the clues are about one that was not given.
+    pub fn check(&self, root: Option<&Root>, clues: &Clues) -> Outcome {
+        let Analysis { providers, keep, deadline, .. } = self;
+        let (config, unseen) = (root.map(|root| &root.config), roots::unseen());
+        let told = releases::with_configuration(self.told, config);
+        let graph = ConfigGraph::new(config.unwrap_or(&unseen), told.release);
+        let directory = root.filter(|root| root.folder.is_some()).map(|root| root.config.input.clone());
+        let new_lines = root.and_then(|root| root.new_lines.as_ref());
+        let with_new_lines = new_lines.zip(directory.clone()).map(|(lines, directory)| Options {
+            newest_lines: [(directory, lines.clone())].into(),
+            ..self.options.clone()
+        });
+        let (options, revision) = (with_new_lines.as_ref().unwrap_or(self.options), self.options.since.as_deref().unwrap_or_default());
+        let (earlier, mut gaps) = match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier(root)) {
+            Ok(earlier) => (earlier, Vec::new()),
+            Err(error) => (None, vec![words::roots::earlier_unreadable(&error, directory.as_deref().unwrap_or_default(), revision)]),
+        };
+        let folder = root.and_then(|root| root.folder);
+        let earlier = earlier.as_ref().zip(root.and_then(|root| root.earlier));
+        let earlier = earlier.map(|(config, folder)| Earlier { config, folder, revision });
+        let context = Context { providers, clues, config, folder, earlier, graph: &graph, told, options, keep, deadline: *deadline };
+        let found = kinds::find(&context);
+        let (mut findings, mut warnings) = (found.findings, Vec::new());
+        link_to_replacements(&mut findings);
+        for finding in findings.iter_mut().chain(&mut warnings) {
+            finding.root.clone_from(&directory);
+            new_lines.inspect(|lines| since::point_out_new_lines(finding, lines, revision));
+            make_shareable(finding);
+        }
+        gaps.extend(found.gaps);
+        let not_installed = config.and_then(findings::inputs::modules_not_installed);
+        gaps.extend(not_installed.map(|gap| words::inputs::gap(gap, told.release.tool)));
+        Outcome { findings, warnings, gaps, tool: told.release.tool }
+    }
+
+    /// `None` where the root module is new.
+    fn earlier(&self, root: &Root) -> Result<Option<Config>, Error> {
+        let is_root = |names: Vec<String>| names.iter().any(|name| read::config::is_configuration_file(name));
+        let folder = root.earlier.filter(|folder| folder.list("").is_ok_and(is_root));
+        folder.map(|folder| roots::configuration(&root.config.input, folder, &self.options.earlier_variables, self.told)).transpose()
+    }
+}
+
+/// Renders the patches, and hides the secrets.
+fn make_shareable(finding: &mut Finding) {
+    for fix in finding.fixes.iter_mut().chain(&mut finding.prevention).filter(|fix| !fix.edits.is_empty()) {
+        fix.patch = patch::unified_diff(&fix.edits);
+    }
+    secrets::hide_in(finding);
+}
+
+/// A cycle is set off by the replacements in it that no other change forces, or by the start of their cascade.
+fn link_to_replacements(findings: &mut [Finding]) {
+    let replacements = findings.iter().filter_map(|finding| match &finding.detail {
+        Detail::Replacement(replacement) => {
+            let address = replacement.address.as_ref()?;
+            Some((address.clone(), replacement.cascade.first().map_or(address, |step| &step.address).clone()))
+        }
+        _ => None,
+    });
+    let origin: FxHashMap<String, String> = replacements.collect();
+    for finding in findings.iter_mut().filter(|_| !origin.is_empty()) {
+        let Detail::Cycle(cycle) = &mut finding.detail else { continue };
+        let replaced = cycle.nodes.iter().filter_map(|node| origin.get_key_value(node.address.to_string().as_str()));
+        let trigger = |(own, first): (&String, &String)| {
+            if origin.contains_key(first.as_str()) { first.to_string() } else { own.to_string() }
+        };
+        cycle.triggered_by = replaced.map(trigger).sorted().dedup().collect();
+    }
+}
