@@ -14,3 +14,12 @@
   language: rust
   files: \.(tf|tofu)(\.json)?$
   pass_filenames: false
+
+- id: tfknot-installed
+  name: tfknot
+  description: The same as `tfknot`, with the binary that is on the PATH, so that nothing is compiled.
+  entry: tfknot
+  language: system
+  files: (^|/)[^./][^/]*\.(tf|tofu)(\.json)?$
+  exclude: (^|/)\.(terraform|terragrunt-cache)/
+  require_serial: true

@@ -57,11 +57,13 @@ pub use infer::fitting;
 pub use inputs::Inputs;
 pub use model::variables::Variable;
 pub use options::Options;
+pub use patch::unified_diff;
 pub use read::config::is_configuration_file;
 pub use render::{Format, Style, render};
 pub use report::Report;
 pub use terraform::behaviour::{Behaviour, Switch};
 pub use terraform::release::{Release, Tool};
+pub use terraform::requirement::Requirement;
 
 /// Settings under which a property test tries the same cases in every run.
 #[cfg(test)]

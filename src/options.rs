@@ -37,8 +37,8 @@ impl Default for Options {
             roots_only: false,
             newest_lines: BTreeMap::new(),
             since: None,
- variables: Vec::new(),
- earlier_variables: Vec::new(),
+            variables: Vec::new(),
+            earlier_variables: Vec::new(),
         }
     }
 }

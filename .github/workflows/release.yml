@@ -12,14 +12,17 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          # A static binary runs with any C library, so its wheel carries both kinds of tag.
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl, tags: manylinux_2_17 musllinux_1_1 }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, tags: manylinux_2_17 musllinux_1_1 }
           - { runner: macos-latest, target: x86_64-apple-darwin }
           - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, rustflags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
+      TAGS: ${{ matrix.tags }}
+      RUSTFLAGS: ${{ matrix.rustflags }}
     defaults:
       run:
         shell: bash
@@ -32,21 +35,19 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
-      - run: |
+      - name: Build the binary and its wheel
+        run: |
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
+          read -ra tags <<< "$TAGS"
+          pipx run 'maturin>=1.8,<2' build --locked --release --target "$TARGET" --out dist ${TAGS:+--compatibility "${tags[@]}"}
       - name: Pack
         run: |
           name="tfknot-$GITHUB_REF_NAME-$TARGET"
-          mkdir dist "$name"
-          cp README.md LICENSE-* "$name"
-          if [[ $RUNNER_OS == Windows ]]; then
-            cp "target/$TARGET/release/tfknot.exe" "$name"
-            7z a "dist/$name.zip" "$name"
-          else
-            cp "target/$TARGET/release/tfknot" "$name"
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
+          binary=tfknot
+          if [[ $RUNNER_OS == Windows ]]; then binary=tfknot.exe; fi
+          mkdir "$name"
+          cp README.md LICENSE "target/$TARGET/release/$binary" "$name"
+          tar -czf "dist/$name.tar.gz" "$name"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

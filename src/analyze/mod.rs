@@ -15,23 +15,24 @@ pub use since::changed_lines;
 
 use crate::deadline::Deadline;
 use crate::findings::coverage::Covered;
-use crate::findings::keep::Keep;
 use crate::findings::inputs as of_inputs;
+use crate::findings::keep::Keep;
 use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::read::release as releases;
 use crate::report::{Coverage, Detail, Finding, Report};
 use crate::{Error, Inputs, Options, words};
 use root::{Analysis, Outcome};
-use roots::Roots;
+use roots::{Loader, Roots};
 
 /// Explains what the inputs hold. Finding nothing is an error unless they could have shown a fault.
 pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     let (clues, no_clues) = (&inputs.clues, Clues::default());
-    let told = releases::tell(clues, options.release);
-    let roots = roots::load(inputs, options, told)?;
+    let detected = releases::detect(clues, options.release);
+    let roots = roots::load(inputs, options, detected)?;
     let (keep, deadline) = (Keep::new(&options.keep), Deadline::after(options.time_limit));
-    let analysis = Analysis { options, told, providers: &crate::providers::Providers::default(), keep, deadline };
+    let earlier = Loader::new(inputs.earlier.values().map(|folder| &**folder), &options.earlier_variables, detected);
+    let analysis = Analysis { options, detected, providers: &clues.providers, earlier, keep, deadline };
     // The files and pastes are about the first root module, or about one that was not given.
     let Outcome { mut findings, mut warnings, mut gaps, tool } = analysis.check(roots.checked.first(), clues);
     let first_input = inputs.names.first().map_or("input", String::as_str);
@@ -39,7 +40,9 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     if let Some(shortfall) = shortfall.filter(|_| findings.is_empty()) {
         return Err(words::inputs::error(shortfall));
     }
-    if let [_, others @ ..] = &roots.checked[..] && !others.is_empty() {
+    if let [_, others @ ..] = &roots.checked[..]
+        && !others.is_empty()
+    {
         for outcome in others.par_iter().map(|root| analysis.check(Some(root), &no_clues)).collect::<Vec<_>>() {
             findings.extend(outcome.findings);
             warnings.extend(outcome.warnings);
@@ -48,14 +51,16 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     }
     if options.roots_only || roots.checked.len() > 1 {
         let folders: FxHashMap<_, _> = inputs.roots.iter().map(|(name, folder)| (name.as_str(), &**folder)).collect();
-        [findings, warnings] = [findings, warnings].map(|all| repeats::told_once(all, |root| folders.get(root).copied()));
+        [findings, warnings] =
+            [findings, warnings].map(|all| repeats::told_once(all, |root| folders.get(root).copied()));
     }
     findings.sort_by_key(urgency);
     let coverage = coverage(clues, &roots, options);
     let unreadable = roots.unreadable.iter().into_group_map_by(|(_, error)| error.to_string());
-    let unreadable = unreadable.into_values().sorted_by_key(|alike| &alike[0].0).map(|alike| {
-        words::roots::unreadable(&alike[0].1, &alike.iter().map(|(root, _)| *root).collect_vec())
-    });
+    let unreadable = unreadable
+        .into_values()
+        .sorted_by_key(|alike| &alike[0].0)
+        .map(|alike| words::roots::unreadable(&alike[0].1, &alike.iter().map(|(root, _)| *root).collect_vec()));
     let unreadable = unreadable.collect_vec();
     gaps.extend(roots.gaps.into_iter().chain(of_inputs::unused(clues)).map(|gap| words::inputs::gap(gap, tool)));
     Ok(Report { findings, gaps: [unreadable, words::inputs::merged(gaps)].concat(), warnings, coverage, tool })

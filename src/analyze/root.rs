@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::roots::{self, Root};
+use super::roots::{self, Loader, Root};
 use super::{kinds, since};
 use crate::deadline::Deadline;
 use crate::findings::keep::Keep;
@@ -11,7 +11,7 @@ use crate::findings::{self, Context, Earlier};
 use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::providers::Providers;
-use crate::read::release::{self as releases, Told};
+use crate::read::release::{self as releases, Detected};
 use crate::rebuild::ConfigGraph;
 use crate::report::{Detail, Finding, Gap};
 use crate::{Error, Options, Tool, patch, read, secrets, words};
@@ -19,8 +19,9 @@ use crate::{Error, Options, Tool, patch, read, secrets, words};
 /// What all root modules share.
 pub struct Analysis<'a> {
     pub options: &'a Options,
-    pub told: Told,
+    pub detected: Detected,
     pub providers: &'a Providers,
+    pub earlier: Loader<'a>,
     pub keep: Keep,
     pub deadline: Deadline,
 }
@@ -37,23 +38,39 @@ impl Analysis<'_> {
     pub fn check(&self, root: Option<&Root>, clues: &Clues) -> Outcome {
         let Analysis { providers, keep, deadline, .. } = self;
         let (config, unseen) = (root.map(|root| &root.config), roots::unseen());
-        let told = releases::with_configuration(self.told, config);
-        let graph = ConfigGraph::new(config.unwrap_or(&unseen), told.release);
+        let detected = releases::with_configuration(self.detected, config);
+        let graph = ConfigGraph::new(config.unwrap_or(&unseen), detected.release);
         let directory = root.filter(|root| root.folder.is_some()).map(|root| root.config.input.clone());
         let new_lines = root.and_then(|root| root.new_lines.as_ref());
         let with_new_lines = new_lines.zip(directory.clone()).map(|(lines, directory)| Options {
             newest_lines: [(directory, lines.clone())].into(),
             ..self.options.clone()
         });
-        let (options, revision) = (with_new_lines.as_ref().unwrap_or(self.options), self.options.since.as_deref().unwrap_or_default());
-        let (earlier, mut gaps) = match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier(root)) {
-            Ok(earlier) => (earlier, Vec::new()),
-            Err(error) => (None, vec![words::roots::earlier_unreadable(&error, directory.as_deref().unwrap_or_default(), revision)]),
-        };
+        let (options, revision) =
+            (with_new_lines.as_ref().unwrap_or(self.options), self.options.since.as_deref().unwrap_or_default());
+        let (earlier, mut gaps) =
+            match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier(root)) {
+                Ok(earlier) => (earlier, Vec::new()),
+                Err(error) => (
+                    None,
+                    vec![words::roots::earlier_unreadable(&error, directory.as_deref().unwrap_or_default(), revision)],
+                ),
+            };
         let folder = root.and_then(|root| root.folder);
         let earlier = earlier.as_ref().zip(root.and_then(|root| root.earlier));
         let earlier = earlier.map(|(config, folder)| Earlier { config, folder, revision });
-        let context = Context { providers, clues, config, folder, earlier, graph: &graph, told, options, keep, deadline: *deadline };
+        let context = Context {
+            providers,
+            clues,
+            config,
+            folder,
+            earlier,
+            graph: &graph,
+            detected,
+            options,
+            keep,
+            deadline: *deadline,
+        };
         let found = kinds::find(&context);
         let (mut findings, mut warnings) = (found.findings, Vec::new());
         link_to_replacements(&mut findings);
@@ -63,16 +80,19 @@ impl Analysis<'_> {
             make_shareable(finding);
         }
         gaps.extend(found.gaps);
-        let not_installed = config.and_then(findings::inputs::modules_not_installed);
-        gaps.extend(not_installed.map(|gap| words::inputs::gap(gap, told.release.tool)));
-        Outcome { findings, warnings, gaps, tool: told.release.tool }
+        let steps = findings
+            .iter()
+            .flat_map(|finding| if let Detail::Cycle(cycle) = &finding.detail { &cycle.nodes[..] } else { &[] });
+        let not_installed = config.map(|_| findings::inputs::modules_not_installed(&graph, steps)).unwrap_or_default();
+        gaps.extend(not_installed.into_iter().map(|gap| words::inputs::gap(gap, detected.release.tool)));
+        Outcome { findings, warnings, gaps, tool: detected.release.tool }
     }
 
     /// `None` where the root module is new.
     fn earlier(&self, root: &Root) -> Result<Option<Config>, Error> {
         let is_root = |names: Vec<String>| names.iter().any(|name| read::config::is_configuration_file(name));
         let folder = root.earlier.filter(|folder| folder.list("").is_ok_and(is_root));
-        folder.map(|folder| roots::configuration(&root.config.input, folder, &self.options.earlier_variables, self.told)).transpose()
+        folder.map(|folder| self.earlier.load(&root.config.input, folder)).transpose()
     }
 }
 

@@ -8,10 +8,10 @@ use super::since::{self, Differences, Lines, Versions};
 use crate::findings::inputs::Gap;
 use crate::folder::Folder;
 use crate::model::config::{Call, Config};
-use crate::read::config::syntax;
-use crate::read::release::Told;
+use crate::read::config::{Modules, syntax};
+use crate::read::release::Detected;
 use crate::terraform::address::Address;
-use crate::{Error, Inputs, Options, Variable, read};
+use crate::{Error, Inputs, Options, Release, Variable, evaluate};
 
 /// How many addresses are looked up to choose between root modules.
 const MOST_ADDRESSES: usize = 200;
@@ -41,11 +41,12 @@ pub fn unseen() -> Config {
 }
 
 /// Among several root modules, one that cannot be read stops no other.
-pub fn load<'a>(inputs: &'a Inputs, options: &Options, told: Told) -> Result<Roots<'a>, Error> {
+pub fn load<'a>(inputs: &'a Inputs, options: &Options, detected: Detected) -> Result<Roots<'a>, Error> {
     for (path, bytes) in files(&options.variables) {
         syntax::variable_values(&syntax::variable_file(path, bytes))?;
     }
-    let load = |name: &str, folder: &dyn Folder| configuration(name, folder, &options.variables, told);
+    let loader = Loader::new(inputs.roots.iter().map(|(_, folder)| &**folder), &options.variables, detected);
+    let load = |name: &str, folder: &dyn Folder| loader.load(name, folder);
     let given = inputs.roots.iter().map(|(name, folder)| (name.as_str(), &**folder)).unique_by(|(name, _)| *name);
     let given = given.collect_vec();
     let loaded: Vec<Result<Config, Error>> = match given[..] {
@@ -58,8 +59,12 @@ pub fn load<'a>(inputs: &'a Inputs, options: &Options, told: Told) -> Result<Roo
         called.extend(modules.map(|module| &module.directory).unique().map(|directory| folder.identity(directory)));
     }
     let (mut roots, differences) = (Roots::default(), Differences::default());
-    let skips_unchanged = options.roots_only && inputs.names.len() == inputs.roots.len() && files(&options.variables).eq(files(&options.earlier_variables));
-    for (&(name, now), config) in given.iter().zip(loaded).filter(|((_, folder), _)| !called.contains(&folder.identity(""))) {
+    let skips_unchanged = options.roots_only
+        && inputs.names.len() == inputs.roots.len()
+        && files(&options.variables).eq(files(&options.earlier_variables));
+    for (&(name, now), config) in
+        given.iter().zip(loaded).filter(|((_, folder), _)| !called.contains(&folder.identity("")))
+    {
         let earlier = inputs.earlier.get(name).map(|folder| &**folder);
         let new_lines = earlier.and_then(|earlier| {
             let directories = config.iter().flat_map(since::directories).chain([""]);
@@ -87,14 +92,29 @@ pub fn load<'a>(inputs: &'a Inputs, options: &Options, told: Told) -> Result<Roo
     Ok(roots)
 }
 
-pub fn configuration(name: &str, folder: &dyn Folder, variables: &[Variable], told: Told) -> Result<Config, Error> {
-    let mut config = read::config::load(name, folder, told.named())?;
-    config.variable_files.extend_from_slice(variables);
-    Ok(config)
+/// Loads the root modules of one revision.
+pub struct Loader<'a> {
+    modules: Modules<'a>,
+    variables: &'a [Variable],
+    release: Option<Release>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(folders: impl Iterator<Item = &'a dyn Folder>, variables: &'a [Variable], detected: Detected) -> Self {
+        Loader { modules: Modules::new(folders, evaluate::constant_text), variables, release: detected.named() }
+    }
+
+    pub fn load(&self, name: &str, folder: &dyn Folder) -> Result<Config, Error> {
+        let mut config = self.modules.load(name, folder, self.release)?;
+        config.variable_files.extend_from_slice(self.variables);
+        Ok(config)
+    }
 }
 
 fn files(variables: &[Variable]) -> impl Iterator<Item = (&String, &Vec<u8>)> {
-    variables.iter().filter_map(|variable| if let Variable::File { path, bytes } = variable { Some((path, bytes)) } else { None })
+    variables
+        .iter()
+        .filter_map(|variable| if let Variable::File { path, bytes } = variable { Some((path, bytes)) } else { None })
 }
 
 /// That is the one which declares most of what the other inputs name.

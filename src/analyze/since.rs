@@ -53,11 +53,16 @@ fn compare(versions: Versions, directory: &str) -> Option<Lines> {
     let [now, earlier] = [versions.now, versions.earlier].map(|folder| {
         let counts = |name: &String| is_configuration_file(name) || name.contains(".tfvars") || name.ends_with(".hcl");
         let names = folder.list(directory).unwrap_or_default().into_iter().filter(counts).sorted();
-        let read = |name: &str| folder.read(&join_paths(directory, name), limits::CONFIG_FILE_BYTES).unwrap_or_default();
-        names.map(|name| (read(&name), name)).map(|(bytes, name)| (name, bytes)).collect::<std::collections::BTreeMap<_, _>>()
+        let read =
+            |name: &str| folder.read(&join_paths(directory, name), limits::CONFIG_FILE_BYTES).unwrap_or_default();
+        names
+            .map(|name| (read(&name), name))
+            .map(|(bytes, name)| (name, bytes))
+            .collect::<std::collections::BTreeMap<_, _>>()
     });
     // A new file may be an old one under another name.
-    let gone = earlier.iter().filter(|(name, _)| !now.contains_key(*name)).flat_map(|(_, bytes)| bytes).copied().collect();
+    let gone =
+        earlier.iter().filter(|(name, _)| !now.contains_key(*name)).flat_map(|(_, bytes)| bytes).copied().collect();
     let new_lines = |(name, bytes): (&String, &Vec<u8>)| {
         let before = earlier.get(name).unwrap_or(&gone);
         let changed = if before == bytes { Vec::new() } else { changed_lines(before, bytes) };
@@ -70,10 +75,14 @@ fn compare(versions: Versions, directory: &str) -> Option<Lines> {
 /// the neighbours of a new line.
 pub fn changed_lines(before: &[u8], after: &[u8]) -> Vec<Range<u32>> {
     let [before, after] = [before, after].map(|text| {
-        String::from_utf8_lossy(text).lines().map(|line| line.split_whitespace().collect::<String>() + "\n").collect::<String>()
+        String::from_utf8_lossy(text)
+            .lines()
+            .map(|line| line.split_whitespace().collect::<String>() + "\n")
+            .collect::<String>()
     });
     let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
-    let changes = diff.ops().iter().filter(|step| step.tag() != similar::DiffTag::Equal).map(similar::DiffOp::new_range);
+    let changes =
+        diff.ops().iter().filter(|step| step.tag() != similar::DiffTag::Equal).map(similar::DiffOp::new_range);
     changes.filter(|lines| !lines.is_empty()).map(|lines| lines.start as u32 + 1..lines.end as u32 + 1).collect()
 }
 

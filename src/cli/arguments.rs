@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,10 +11,14 @@ use tfknot::render::Shell;
 use tfknot::report::Code;
 use tfknot::{Format, Options, Release};
 
+use crate::variables::Variables;
+
 const EXAMPLES: &str = "\
 Examples:
   tfknot                                 paste an error, and have it explained
   tfknot .                               find the cycles in a configuration
+  tfknot . terraform.tfstate             say what the next apply would run into
+  tfknot -r --since origin/main          check what a branch changes, with no state
   tfknot error.txt . terraform.tfstate   rebuild the exact graph, down to the line
   tfknot error.txt -o cycle.svg          draw it
   tfknot run -- terraform plan           run a command, and explain it if it fails
@@ -57,6 +62,14 @@ pub struct Check {
     /// Check every root module below each directory
     #[arg(short, long)]
     pub recursive: bool,
+    /// Leave out the paths that match, as in .gitignore
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Check the change since this git revision, or since the merge base with this branch
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
+    #[command(flatten)]
+    pub variables: Variables,
     /// The report's format [default: by the extension of --output, or text]
     #[arg(short, long, value_enum)]
     pub format: Option<Format>,
@@ -65,18 +78,28 @@ pub struct Check {
     pub output: Option<PathBuf>,
     /// Print a patch alone: that of fix N, or of the best fix that has one
     #[arg(long, value_name = "N", require_equals = true, conflicts_with_all = ["format", "anonymise"])]
-    pub patch: Option<Option<std::num::NonZeroUsize>>,
+    pub patch: Option<Option<NonZeroUsize>>,
+    /// Make the edits of fix N, or of the best fix, in the files; it never runs a command
+    #[arg(long, value_name = "N", require_equals = true, conflicts_with_all = ["patch", "anonymise"])]
+    pub write: Option<Option<NonZeroUsize>>,
     /// Have the real program try each fix, in a temporary copy; it never applies
     #[arg(long, value_name = "BINARY", require_equals = true, value_hint = ValueHint::CommandName)]
     pub verify: Option<Option<PathBuf>>,
     /// The kinds of finding that give exit status 1, separated by commas [default: all]
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = FAIL_ON)]
     pub fail_on: Vec<String>,
+    /// Print only the root modules that call a module which is not installed, one on each line
+    #[arg(long, conflicts_with_all = ["format", "output", "out_dir", "patch", "write", "verify"])]
+    pub list_uninstalled: bool,
+    /// Give exit status 2 when nothing is found but the inputs leave something open
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub common: Common,
 }
 
-const FAIL_ON: [&str; 6] = ["cycle", "self-reference", "replacement", "name-collision", "partial-destroy", "none"];
+pub const FAIL_ON: [&str; 7] =
+    ["cycle", "self-reference", "replacement", "name-collision", "in-use", "partial-destroy", "none"];
 
 #[derive(Args)]
 pub struct Run {

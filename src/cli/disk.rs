@@ -1,10 +1,8 @@
 //! A root module on disk.
 
-use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 use tfknot::Folder;
@@ -14,37 +12,24 @@ use crate::failure::{At, Result};
 #[derive(Clone)]
 pub struct Disk {
     pub path: PathBuf,
-    listed: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Disk {
     pub fn new(path: PathBuf) -> Disk {
-        Disk { path, listed: Arc::default() }
+        Disk { path }
     }
 
     /// What a finding's `root` calls it.
     pub fn name(&self) -> String {
         slashed(&self.path)
     }
-
-    /// The directories that an analysis has read, from this one: its own and those of the modules that it calls.
-    pub fn modules(&self) -> BTreeSet<PathBuf> {
-        self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn first_configuration_file(&self) -> Option<PathBuf> {
-        self.list("").ok()?.into_iter().map(|name| self.path.join(name)).find(|path| is_configuration(path))
-    }
 }
 
 impl Folder for Disk {
     fn list(&self, directory: &str) -> io::Result<Vec<String>> {
         let entries = self.path.join(directory).read_dir()?.collect::<io::Result<Vec<_>>>()?;
-        self.listed.lock().unwrap_or_else(PoisonError::into_inner).insert(directory.into());
         let files = entries.into_iter().filter(is_regular_file);
-        let mut names: Vec<_> = files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        names.sort_unstable();
-        Ok(names)
+        Ok(files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
     }
 
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {
@@ -72,6 +57,11 @@ fn is_regular_file(entry: &DirEntry) -> bool {
     entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file())
 }
 
+pub fn first_configuration_file(directory: &Path) -> Option<PathBuf> {
+    let files = directory.read_dir().ok()?.flatten().filter(is_regular_file).map(|entry| entry.path());
+    files.filter(|path| is_configuration(path)).min()
+}
+
 /// Where `terraform init` keeps its files: absolute, or relative to the root module.
 pub fn data_directory() -> String {
     let chosen = std::env::var_os("TF_DATA_DIR").filter(|directory| !directory.is_empty());
@@ -80,7 +70,29 @@ pub fn data_directory() -> String {
 
 /// The path without links, or as it is if there is nothing there.
 pub fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    path.canonicalize().map_or_else(|_| path.to_owned(), plain)
+}
+
+/// Windows resolves a path to `\\?\C:\a`, in which `/` and `..` are ordinary characters.
+fn plain(path: PathBuf) -> PathBuf {
+    path.to_str().and_then(without_verbatim_prefix).map_or(path.clone(), PathBuf::from)
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    Some(rest.strip_prefix(r"UNC\").map_or_else(|| rest.to_owned(), |share| format!(r"\\{share}")))
+}
+
+/// A resolved path as seen from the current directory.
+pub fn from_here(path: &Path) -> String {
+    let here = resolved(Path::new("."));
+    let climbs = |(steps, above): (usize, &Path)| {
+        Some(tfknot::join_paths(&"../".repeat(steps), &slashed(path.strip_prefix(above).ok()?)))
+    };
+    match here.ancestors().enumerate().filter(|(_, above)| above.parent().is_some()).find_map(climbs) {
+        Some(relative) if relative.is_empty() => ".".to_owned(),
+        relative => relative.unwrap_or_else(|| slashed(path)),
+    }
 }
 
 /// A path as reports spell it.
@@ -99,7 +111,15 @@ pub fn directory_of(file: &Path) -> &Path {
 
 /// Resolves `.` and `..` by the text alone, as Terraform does for a module's source.
 pub fn normalised(path: &Path) -> PathBuf {
-    tfknot::join_paths("", &slashed(path)).into()
+    let mut normal = PathBuf::new();
+    for component in path.components().filter(|component| *component != Component::CurDir) {
+        match (component, normal.components().next_back()) {
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(normal.pop()),
+            (Component::ParentDir, Some(Component::RootDir)) => {}
+            _ => normal.push(component),
+        }
+    }
+    normal
 }
 
 /// A temporary directory that only this user can enter, removed when it is dropped.
@@ -108,4 +128,23 @@ pub fn private_directory() -> Result<TempDir> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     builder.prefix("tfknot-").tempdir().at(&std::env::temp_dir())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_lose_the_prefix_that_would_stop_dots_and_slashes() {
+        assert_eq!(without_verbatim_prefix(r"\\?\C:\infra\prod").unwrap(), r"C:\infra\prod");
+        assert_eq!(without_verbatim_prefix(r"\\?\UNC\server\share\prod").unwrap(), r"\\server\share\prod");
+        assert_eq!(without_verbatim_prefix("/infra/prod"), None);
+    }
+
+    #[test]
+    fn dots_are_resolved_by_the_text() {
+        for (path, normal) in [("a/./b/../c", "a/c"), ("../../a", "../../a"), ("/../a", "/a"), ("a/../..", "..")] {
+            assert_eq!(normalised(Path::new(path)), Path::new(normal));
+        }
+    }
 }

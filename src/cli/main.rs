@@ -2,20 +2,28 @@
 
 mod arguments;
 mod bundle;
+mod change;
 mod check;
 mod disk;
+mod exclude;
 mod failure;
+mod fixes;
+mod git;
 mod newest;
 mod output;
 mod paste;
-mod patch;
 mod presentation;
 mod process;
 mod progress;
 mod repository;
 mod run;
+mod settings;
+mod since;
 mod sources;
+mod staged;
 mod terminal;
+mod unchecked;
+mod variables;
 mod verify;
 mod words;
 mod workspace;
@@ -33,13 +41,13 @@ const COULD_NOT_DO_THE_JOB: i32 = 2;
 fn main() {
     let arguments = Arguments::parse();
     let print = |text: &str| terminal::print(text).map(|()| 0);
-    let status = match &arguments.command {
-        None => check::check(&arguments.check),
+    let status = match arguments.command {
+        None => check::check(arguments.check),
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Explain { code: Some(code) }) => print(code.page()),
         Some(Command::Explain { code: None }) => print(&codes()),
         Some(Command::Schema) => print(&tfknot::render::json_schema()),
-        Some(Command::Completions { shell }) => print(&completions(*shell)),
+        Some(Command::Completions { shell }) => print(&completions(shell)),
     };
     std::process::exit(status.unwrap_or_else(|failure| {
         terminal::error(failure);

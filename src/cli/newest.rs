@@ -1,38 +1,31 @@
 //! The lines that changed last, which are likelier than others to have closed a loop.
-//!
-//! Git only prints stored files, and they are compared here: `git diff` would run whatever filters, drivers and
-//! monitors the repository configures.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, Write};
+use std::fs;
 use std::ops::Range;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use tfknot::report::Detail;
 use tfknot::{Inputs, Options, Report};
 
 use crate::failure::Result;
+use crate::git::{Commit, Object};
 use crate::{disk, repository};
 
 /// For each file of a root module, some of its lines.
 type Lines<'a> = BTreeMap<&'a str, BTreeSet<u32>>;
 
-const DIFF_TIME: Duration = Duration::from_millis(500);
-
 /// Analyses, and does so again if git can tell the lines of a cycle apart by age.
 pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report> {
     let start = Instant::now();
     let report = tfknot::analyze(inputs, options)?;
-    let Some(time_limit) = options.time_limit.checked_sub(start.elapsed()).filter(|left| *left > start.elapsed())
-    else {
-        return Ok(report);
-    };
+    let time_left = options.time_limit.checked_sub(start.elapsed()).filter(|left| *left > start.elapsed());
+    let Some(time_limit) = time_left.filter(|_| options.since.is_none()) else { return Ok(report) };
+    let mut history = History::default();
     let newest_lines: BTreeMap<_, _> = candidates(&report)
         .into_iter()
-        .filter_map(|(root, lines)| Some((root.to_owned(), newest_among(Path::new(root), &lines)?)))
+        .filter_map(|(root, lines)| Some((root.to_owned(), history.newest_among(Path::new(root), &lines)?)))
         .collect();
     if newest_lines.is_empty() {
         return Ok(report);
@@ -56,66 +49,35 @@ fn candidates(report: &Report) -> BTreeMap<&str, Lines<'_>> {
     roots
 }
 
-/// The candidates that are not committed yet, or else those of the last commit. `None` if that favours none.
-fn newest_among(root: &Path, candidates: &Lines) -> Option<Vec<(String, Range<u32>)>> {
-    let count: usize = candidates.values().map(BTreeSet::len).sum();
-    let work_tree = repository::work_tree(root).filter(|_| count > 1)?;
-    let files: Vec<_> = candidates
-        .keys()
-        .filter_map(|file| {
-            Some((*file, root.join(file).canonicalize().ok()?.strip_prefix(&work_tree).ok()?.to_owned()))
-        })
-        .filter(|(file, _)| !file.contains('\n'))
-        .collect();
-    let newest = ["HEAD", "HEAD~1"].into_iter().find_map(|commit| {
-        let before = committed(&work_tree, commit, files.iter().map(|(_, path)| path.as_path()))?;
-        let new_lines = files.iter().zip(before).flat_map(|((file, path), before)| {
-            let changed = changed_lines(&before, &fs::read(work_tree.join(path)).unwrap_or_default());
-            let new: Vec<_> = candidates[file].intersection(&changed).copied().collect();
-            new.into_iter().map(|line| (file.to_string(), line..line + 1))
+/// The last two commits of each work tree that has been asked about.
+#[derive(Default)]
+struct History(BTreeMap<PathBuf, Vec<Commit>>);
+
+impl History {
+    /// The candidates that are not committed yet, or else those of the last commit. `None` if that favours none.
+    fn newest_among(&mut self, root: &Path, candidates: &Lines) -> Option<Vec<(String, Range<u32>)>> {
+        let count: usize = candidates.values().map(BTreeSet::len).sum();
+        let commits = self.0.entry(repository::work_tree(root).filter(|_| count > 1)?).or_insert_with_key(|top| {
+            let exists = |commit: &Commit| matches!(commit.object("", u64::MAX), Ok(Object::Directory(_)));
+            ["HEAD", "HEAD~1"].iter().filter_map(|name| Commit::open(top, name).ok()).filter(exists).collect()
         });
-        Some(new_lines.collect::<Vec<_>>()).filter(|lines| !lines.is_empty())
-    });
-    newest.filter(|lines| lines.len() < count)
+        let since = |commit: &Commit| -> Vec<_> {
+            let in_file = |(file, lines): (&&str, &BTreeSet<u32>)| {
+                let changed = changed_since(commit, &disk::resolved(&root.join(file))).unwrap_or_default();
+                let new = changed.into_iter().flatten().filter(|line| lines.contains(line));
+                new.map(|line| (file.to_string(), line..line + 1)).collect::<Vec<_>>()
+            };
+            candidates.iter().flat_map(in_file).collect()
+        };
+        commits.iter().map(since).find(|lines| !lines.is_empty()).filter(|lines| lines.len() < count)
+    }
 }
 
-/// The files as a commit has them; empty where it lacks one. `None` if there is no such commit, or no git.
-fn committed<'a>(work_tree: &Path, commit: &str, files: impl Iterator<Item = &'a Path>) -> Option<Vec<Vec<u8>>> {
-    let names: String = files.map(|file| format!("{commit}:{}\n", disk::slashed(file))).collect();
-    let mut git = Command::new("git")
-        .args(["-c", "core.fsmonitor=false", "cat-file", "--batch"])
-        .current_dir(work_tree)
-        // A partial clone would fetch what it lacks, through a command of the repository's choosing.
-        .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .ok()?;
-    let (mut questions, request) = (git.stdin.take()?, format!("{commit}\n{names}"));
-    thread::spawn(move || questions.write_all(request.as_bytes()));
-    let output = git.wait_with_output().ok().filter(|output| output.status.success())?;
-    let mut answers = output.stdout.as_slice();
-    next_object(&mut answers)?;
-    Some(names.lines().map(|_| next_object(&mut answers).unwrap_or_default().to_vec()).collect())
-}
-
-/// Reads `ID TYPE SIZE` and that many bytes, or `NAME missing`.
-fn next_object<'a>(answers: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let mut header = String::new();
-    answers.read_line(&mut header).ok()?;
-    let (object, rest) = answers.split_at_checked(header.split_whitespace().next_back()?.parse().ok()?)?;
-    *answers = rest.get(1..)?;
-    Some(object)
-}
-
-/// Numbered from 1. Spacing does not count, as `terraform fmt` realigns the neighbours of a new line.
-fn changed_lines(before: &[u8], after: &[u8]) -> BTreeSet<u32> {
-    let squeezed = |text: &[u8]| -> Vec<String> {
-        String::from_utf8_lossy(text).lines().map(|line| line.split_whitespace().collect()).collect()
+fn changed_since(commit: &Commit, file: &Path) -> Option<Vec<Range<u32>>> {
+    let (now, inside) = (fs::read(file).ok()?, disk::slashed(file.strip_prefix(&commit.top).ok()?));
+    let before = match commit.object(&inside, 2 * now.len() as u64 + (1 << 20)).ok()? {
+        Object::File(bytes) => bytes,
+        _ => Vec::new(),
     };
-    let (before, after, deadline) = (squeezed(before), squeezed(after), Instant::now() + DIFF_TIME);
-    let steps = similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &before, &after, Some(deadline));
-    let changes = steps.iter().filter(|step| step.tag() != similar::DiffTag::Equal);
-    changes.flat_map(similar::DiffOp::new_range).map(|index| index as u32 + 1).collect()
+    Some(tfknot::changed_lines(&before, &now))
 }

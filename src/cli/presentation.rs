@@ -3,8 +3,8 @@
 use tfknot::{Report, Style};
 
 use crate::arguments::Common;
-use crate::repository;
 use crate::sources::Sources;
+use crate::{disk, repository};
 
 /// Anonymises the report if that was asked for, and returns the style for a file, which has no colour.
 pub fn prepare(report: &mut Report, sources: &Sources, arguments: &Common) -> Style {
@@ -15,7 +15,7 @@ pub fn prepare(report: &mut Report, sources: &Sources, arguments: &Common) -> St
         let roots = sources.roots.iter();
         style.repository_paths =
             roots.filter_map(|root| Some((root.name(), repository::path_from_root(&root.path)?))).collect();
-        let configuration = sources.roots.first().and_then(|root| root.first_configuration_file());
+        let configuration = sources.roots.first().and_then(|root| disk::first_configuration_file(&root.path));
         style.fallback_path =
             configuration.iter().chain(&sources.files).find_map(|file| repository::path_from_root(file));
     }

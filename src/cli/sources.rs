@@ -9,9 +9,10 @@ use tfknot::Inputs;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::disk::{self, Disk};
+use crate::exclude::Excluded;
 use crate::failure::{At, Failure, Result};
+use crate::paste;
 use crate::progress::Progress;
-use crate::{paste, terminal};
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -21,33 +22,41 @@ pub struct Sources {
     pub standard_input: bool,
     pub files: Vec<PathBuf>,
     pub roots: Vec<Disk>,
+    /// The directories that were given, which are the roots unless they were searched.
+    pub directories: Vec<PathBuf>,
 }
 
 impl Sources {
-    pub fn new(paths: &[PathBuf], recursive: bool) -> Result<Sources> {
-        let mut sources = Sources { standard_input: paths.is_empty() && !recursive, ..Sources::default() };
-        let mut directories = Vec::new();
+    /// With no paths, `needs_directory` takes the current one in place of standard input.
+    pub fn new(paths: &[PathBuf], needs_directory: bool, recursive: bool, excluded: &Excluded) -> Result<Sources> {
+        let mut sources = Sources { standard_input: paths.is_empty() && !needs_directory, ..Sources::default() };
+        let mut is_any_excluded = false;
         for path in paths {
             if path.as_os_str() == "-" {
                 sources.standard_input = true;
             } else if path.metadata().at(path)?.is_dir() {
-                directories.push(path.components().collect());
-            } else if disk::is_configuration(path) {
-                directories.push(disk::directory_of(path).to_owned());
-            } else {
+                sources.directories.push(path.components().collect());
+            } else if !disk::is_configuration(path) {
                 sources.files.push(path.clone());
+            } else if excluded.below(Path::new("."))(path) {
+                is_any_excluded = true;
+            } else {
+                sources.directories.push(disk::directory_of(path).to_owned());
             }
         }
-        if recursive {
-            if directories.is_empty() {
-                directories.push(".".into());
-            }
-            directories = directories.iter().map(|top| modules_below(top)).collect::<Result<Vec<_>>>()?.concat();
+        if needs_directory && sources.directories.is_empty() && !is_any_excluded {
+            sources.directories.push(".".into());
         }
+        let search = |top: &PathBuf| if recursive { modules_below(top, excluded) } else { Ok(vec![top.clone()]) };
+        let mut roots = sources.directories.iter().map(search).collect::<Result<Vec<_>>>()?.concat();
         let mut seen = HashSet::new();
-        directories.retain(|directory| seen.insert(disk::resolved(directory)));
-        sources.roots = directories.into_iter().map(Disk::new).collect();
+        roots.retain(|directory| seen.insert(disk::resolved(directory)));
+        sources.roots = roots.into_iter().map(Disk::new).collect();
         Ok(sources)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.standard_input && self.files.is_empty() && self.roots.is_empty()
     }
 
     /// Reads everything, and returns the spinner still running for the stages that follow.
@@ -76,26 +85,33 @@ pub fn add_file(inputs: &mut Inputs, path: &Path, progress: &Progress) -> Result
     Ok(inputs.add(&name, progress.reading(&name, File::open(path).at(path)?))?)
 }
 
-/// Every directory that holds configuration. Links to directories are not followed, so none can loop.
-fn modules_below(top: &Path) -> Result<Vec<PathBuf>> {
-    let data_directory = disk::data_directory();
+/// Every directory that holds configuration, or may: one that cannot be listed is reported when it is read.
+/// Links to directories are not followed, so none can loop.
+fn modules_below(top: &Path, excluded: &Excluded) -> Result<Vec<PathBuf>> {
+    let (data_directory, is_excluded) = (disk::data_directory(), excluded.below(top));
+    let mut is_any_excluded = false;
     let is_searched = |entry: &DirEntry| {
         let skipped = [".git", ".terraform", ".terragrunt-cache", &data_directory];
-        entry.depth() == 0 || !skipped.iter().any(|name| entry.file_name() == *name)
-    };
-    let mut directories = Vec::new();
-    for entry in WalkDir::new(top).into_iter().filter_entry(is_searched) {
-        match entry {
-            Ok(entry) if disk::is_configuration(entry.path()) && entry.path().is_file() => {
-                directories.push(disk::directory_of(entry.path().strip_prefix(".").unwrap_or(entry.path())).to_owned());
-            }
-            Ok(_) => {}
-            Err(error) => terminal::warn(error),
+        let could_count = entry.file_type().is_dir() || disk::is_configuration(entry.path());
+        if entry.depth() > 0 && (!could_count || skipped.iter().any(|name| entry.file_name() == *name)) {
+            return false;
         }
-    }
+        let is_left_out = entry.depth() > 0 && is_excluded(entry.path());
+        is_any_excluded |= is_left_out;
+        !is_left_out
+    };
+    let directory = |entry: std::result::Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => Some(disk::directory_of(entry.path()).to_owned()).filter(|_| entry.path().is_file()),
+        Err(error) => error.path().map(Path::to_owned),
+    };
+    let plain = |path: PathBuf| {
+        path.strip_prefix(".").ok().filter(|rest| rest.file_name().is_some()).map_or(path.clone(), Path::to_owned)
+    };
+    let mut directories: Vec<_> =
+        WalkDir::new(top).into_iter().filter_entry(is_searched).filter_map(directory).map(plain).collect();
     directories.sort_unstable();
     directories.dedup();
-    if directories.is_empty() {
+    if directories.is_empty() && !is_any_excluded {
         return Err(Failure::at(top, "no Terraform or OpenTofu files in it or below it"));
     }
     Ok(directories)

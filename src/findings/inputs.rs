@@ -1,8 +1,11 @@
 //! What the inputs themselves leave open, whatever was found in them.
 
+use itertools::Itertools;
+
 use crate::model::clues::{Clues, Problem};
-use crate::model::config::Config;
 use crate::model::dump::DumpKind;
+use crate::rebuild::{self, ConfigGraph, PossibleCycle};
+use crate::terraform::address::Node;
 
 pub enum Gap {
     /// A saved plan holds other files than the directory does.
@@ -13,6 +16,10 @@ pub enum Gap {
     ModulesNotInstalled {
         directory: String,
         modules: Vec<String>,
+    },
+    PossibleCycle {
+        directory: String,
+        cycle: PossibleCycle,
     },
     Unused(Shortfall),
 }
@@ -36,10 +43,19 @@ pub enum Lack {
     Empty,
 }
 
-pub fn modules_not_installed(config: &Config) -> Option<Gap> {
-    let missing = config.calls.iter().filter(|call| call.module.is_none());
-    let modules: Vec<String> = missing.map(|call| call.path.clone()).collect();
-    (!modules.is_empty()).then(|| Gap::ModulesNotInstalled { directory: config.input.clone(), modules })
+/// Only those that the steps of a cycle lie in, or that a loop could pass through.
+pub fn modules_not_installed<'a>(graph: &ConfigGraph, steps: impl Iterator<Item = &'a Node>) -> Vec<Gap> {
+    let directory = || graph.config.input.clone();
+    let hidden = steps.filter(|step| graph.is_hidden(&step.address)).map(|step| step.address.module_path() + ".");
+    let hidden = hidden.unique().collect_vec();
+    let missing = graph.config.calls.iter().filter(|call| call.module.is_none()).map(|call| &call.path);
+    let holds_step = |path: &&String| hidden.iter().any(|step| step.starts_with(&format!("{path}.")));
+    let modules = missing.filter(holds_step).cloned().collect_vec();
+    let is_new = |cycle: &PossibleCycle| !cycle.modules.iter().all(|module| modules.contains(&module.to_string()));
+    let possible = rebuild::possible_cycles(graph).into_iter().filter(is_new);
+    let possible = possible.map(|cycle| Gap::PossibleCycle { directory: directory(), cycle }).collect_vec();
+    let in_cycles = (!modules.is_empty()).then(|| Gap::ModulesNotInstalled { directory: directory(), modules });
+    in_cycles.into_iter().chain(possible).collect()
 }
 
 fn shortfall(input: &str, lack: Lack) -> Shortfall {

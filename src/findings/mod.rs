@@ -2,6 +2,7 @@
 //! module of the same name that puts it into English.
 
 pub mod collision;
+pub mod coverage;
 pub mod create_first;
 pub mod cycle;
 mod failed;
@@ -12,17 +13,19 @@ pub mod moves;
 pub mod partial_destroy;
 pub mod replacement;
 pub mod self_reference;
+pub mod verdict;
 
 #[allow(unused_imports)] // TRANSITION
 pub use fix::{Effects, Fix, Harm, harmless_first};
 
 use crate::deadline::Deadline;
 use crate::evidence::Certainty;
+use crate::folder::Folder;
 use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::options::Options;
 use crate::providers::Providers;
-use crate::read::release::Told;
+use crate::read::release::Detected;
 use crate::rebuild::ConfigGraph;
 use crate::source::Location;
 use crate::terraform::release::Release;
@@ -34,26 +37,40 @@ pub struct Context<'a> {
     pub clues: &'a Clues,
     /// `None` where only pastes and files were given.
     pub config: Option<&'a Config>,
+    /// Its directory, unless it comes out of a saved plan.
+    pub folder: Option<&'a dyn Folder>,
+    /// It stands in for a state, where none was given.
+    pub earlier: Option<Earlier<'a>>,
     /// Of that configuration, or of one in which nothing can be seen.
     pub graph: &'a ConfigGraph<'a>,
-    pub told: Told,
+    pub detected: Detected,
     pub options: &'a Options,
     pub providers: &'a Providers,
     pub keep: &'a Keep,
     pub deadline: Deadline,
 }
 
+/// The root module at an earlier revision.
+#[derive(Clone, Copy)]
+#[allow(dead_code)] // TRANSITION
+pub struct Earlier<'a> {
+    pub config: &'a Config,
+    pub folder: &'a dyn Folder,
+    /// As the user named it.
+    pub revision: &'a str,
+}
+
 impl Context<'_> {
     /// The release whose rules apply. It is assumed, unless `named_release` has it too.
     #[allow(dead_code)] // TRANSITION
     pub fn release(&self) -> Release {
-        self.told.release
+        self.detected.release
     }
 
     /// The release, if an input or an option names it.
     #[allow(dead_code)] // TRANSITION
     pub fn named_release(&self) -> Option<Release> {
-        self.told.named()
+        self.detected.named()
     }
 }
 

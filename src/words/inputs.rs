@@ -2,15 +2,19 @@
 
 use itertools::Itertools;
 
-use super::{address, agreeing, listed, path, sentences, text};
+use super::roots::place;
+use super::{address, agreeing, list, listed, path, sentences, text};
 use crate::findings::inputs::{Gap, Lack, Shortfall};
 use crate::report::{self, Text};
 use crate::{Error, Tool};
 
 /// Gaps with one remedy share a paragraph, up to about this many bytes.
 const PARAGRAPH: usize = 200;
+/// How many lines of a possible cycle are named.
+const LINES: usize = 6;
 
 pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
+    let install = text!("Install modules with `{tool} get`, which needs no providers or state.", tool);
     let (summary, remedy) = match gap {
         Gap::PlanOfOtherFiles { plan, directory } => (
             text!(
@@ -29,7 +33,16 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
                 is = agreeing(modules.len(), "is", "are"),
                 its = agreeing(modules.len(), "its", "their"),
             ),
-            text!("Install modules with `{tool} get`, which needs no providers or state.", tool),
+            install,
+        ),
+        Gap::PossibleCycle { directory, cycle } => (
+            text!(
+                "Possible cycle through {modules}, which {is} not installed: an output leads back to an input at {lines}.",
+                modules = listed(cycle.modules.iter().unique()),
+                is = agreeing(cycle.modules.iter().unique().count(), "is", "are"),
+                lines = list(cycle.lines.iter().map(|at| place(&directory, at)).dedup(), LINES),
+            ),
+            install,
         ),
         Gap::Unused(Shortfall { input, lack }) => {
             let (cause, remedy) = cause_and_remedy(lack);

@@ -12,8 +12,10 @@ pub mod moves;
 pub mod partial_destroy;
 pub mod releases;
 pub mod replacement;
+pub mod roots;
 pub mod self_reference;
 pub mod template;
+pub mod verdict;
 
 pub use lists::{agreeing, count, joined, list, listed, sentences};
 pub(crate) use template::text;

@@ -1,10 +1,10 @@
 //! What is said of many root modules, of an earlier revision, and of what was covered.
 
 use super::{agreeing, count, expression, joined, list, listed, name, path, sentences, text};
+use crate::Error;
 use crate::findings::coverage::{Change, Covered};
 use crate::folder::join_paths;
 use crate::report::{Gap, Location, Text};
-use crate::Error;
 
 /// How many root modules a sentence names.
 const NAMED: usize = 20;
@@ -64,8 +64,9 @@ pub fn coverage(covered: &Covered) -> Text {
             ),
         ),
         some(*unreadable, text!("Could not read {roots}.", roots = count(*unreadable, "root module"))),
-        (change.is_none() && *roots + plans.len() + graphs.len() > 0)
-            .then(|| text!("Cycles between destroys were not checked: they need the state, a saved plan or `--since`.")),
+        (change.is_none() && *roots + plans.len() + graphs.len() > 0).then(|| {
+            text!("Cycles between destroys were not checked: they need the state, a saved plan or `--since`.")
+        }),
     ])
 }
 
@@ -76,14 +77,23 @@ pub fn unreadable(error: &Error, roots: &[&str]) -> Gap {
             (text!("{file}:{line}:{column}", file = path(file), line, column), expression(message))
         }
         Error::Limit { input, limit } => (path(input), text!("past the limit of {limit}", limit = expression(limit))),
-        Error::Unreadable { input, cause } | Error::Unrecognised { input, cause } | Error::Inconclusive { input, cause, .. } => {
-            (path(input), expression(cause))
-        }
+        Error::Unreadable { input, cause }
+        | Error::Unrecognised { input, cause }
+        | Error::Inconclusive { input, cause, .. } => (path(input), expression(cause)),
     };
     let names = listed(roots.iter().map(path));
     Gap {
-        summary: text!("{place}: {cause}. So {names} {was} not checked.", place, cause, names, was = agreeing(roots.len(), "was", "were")),
-        remedy: text!("Mend it, or leave {them} out with `--exclude`.", them = agreeing(roots.len(), "that directory", "those directories")),
+        summary: text!(
+            "{place}: {cause}. So {names} {was} not checked.",
+            place,
+            cause,
+            names,
+            was = agreeing(roots.len(), "was", "were")
+        ),
+        remedy: text!(
+            "Mend it, or leave {them} out with `--exclude`.",
+            them = agreeing(roots.len(), "that directory", "those directories")
+        ),
     }
 }
 

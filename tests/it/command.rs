@@ -1,8 +1,11 @@
 //! The command, as a user or a script runs it.
 
 mod directories;
+mod estates;
 mod files;
 pub mod project;
+mod since;
+mod write;
 
 use std::process::Stdio;
 
@@ -40,19 +43,21 @@ fn a_name_in_a_message_cannot_drive_the_terminal_or_the_runner() {
 }
 
 #[test]
-fn a_healthy_directory_is_silent() {
+fn a_healthy_run_says_in_one_line_what_it_covered() {
     let ran = Project::new(&[("main.tf", HEALTHY)]).tfknot(&["."]);
-    assert_eq!((ran.status, ran.stdout.as_str(), ran.stderr.as_str()), (0, "", ""));
+    assert_eq!((ran.status, ran.stdout.as_str(), ran.stderr.lines().count()), (0, "", 1));
+    assert!(ran.stderr.contains("1 root module (1 block)") && ran.stderr.contains("not checked"), "{}", ran.stderr);
 }
 
 #[test]
 fn gaps_are_warnings_where_the_format_hides_them() {
-    let project = Project::new(&[("main.tf", "module \"vpc\" {\n  source = \"acme/vpc/aws\"\n}\n")]);
+    let call = "module \"vpc\" {\n  source = \"acme/vpc/aws\"\n  name = module.vpc.id\n}\n";
+    let project = Project::new(&[("main.tf", call)]);
     let text = project.tfknot(&["."]);
     assert_eq!((text.status, text.stdout.as_str()), (0, ""));
     assert!(text.stderr.starts_with("warning: ") && text.stderr.contains("vpc"), "{}", text.stderr);
     let json = project.tfknot(&[".", "--format", "json"]);
-    assert_eq!((json.status, json.stderr.as_str()), (0, ""));
+    assert!(json.status == 0 && !json.stderr.contains("warning"), "{}", json.stderr);
     assert_eq!(json.json()["gaps"].as_array().unwrap().len(), 1);
 }
 

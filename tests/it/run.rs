@@ -115,9 +115,27 @@ fn a_provider_log_gets_no_lines_from_core() {
     assert_eq!(ran.stdout, "TF_LOG_PROVIDER=debug\n");
 }
 
+/// The levels of logging that a program of that name is given.
+fn levels(files: &[(&str, &str)], command: &[&str], environment: &[(&str, &str)]) -> String {
+    let project = with_mock(files, r#"printf %s "$TF_LOG/$TF_LOG_CORE$TF_TEMP_LOG_PATH""#);
+    fs::rename(project.path("mock"), project.path(command[0])).unwrap();
+    finish(project.command(&[&["run", "--"], command].concat()).envs(environment.iter().copied())).stdout
+}
+
+#[test]
+fn no_level_is_asked_for_that_would_log_a_value() {
+    let old = [(".terraform/plugins/selections.json", "{}")];
+    assert_eq!(levels(&[], &["./tofu", "plan", "-var-file=a"], &[]), "/info");
+    assert_eq!(levels(&[], &["./tofu", "plan", "-var", "a=1"], &[]), "/error");
+    assert_eq!(levels(&old, &["./terraform", "plan", "--var=a=1"], &[]), "/error");
+    assert_eq!(levels(&[], &["./terraform", "plan"], &[("TF_CLI_ARGS_apply", "-var a=1")]), "/error");
+    assert_eq!(levels(&[], &["./terraform", "plan", "-var=a=1"], &[("TF_LOG_PROVIDER", "info")]), "/");
+    assert_eq!(levels(&[], &["./wrapper", "plan"], &[]), "/error");
+}
+
 #[test]
 fn only_old_releases_are_asked_for_a_trace() {
-    let level = |files| run(&with_mock(files, r#"printf %s "$TF_LOG/$TF_LOG_CORE""#), &["plan"]).stdout;
+    let level = |files| levels(files, &["./terraform1.5.7", "plan"], &[]);
     assert_eq!(level(&[]), "/info");
     assert_eq!(level(&[("terraform.tfstate", r#"{"version": 4, "terraform_version": "1.5.7"}"#)]), "/info");
     assert_eq!(level(&[("terraform.tfstate", r#"{"version": 4, "terraform_version": "0.14.11"}"#)]), "trace/");

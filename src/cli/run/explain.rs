@@ -15,13 +15,14 @@ use crate::disk::Disk;
 use crate::failure::{At, Result};
 use crate::progress::Progress;
 use crate::sources::{self, Sources};
-use crate::{bundle, newest, presentation, terminal};
+use crate::{bundle, disk, newest, presentation, terminal};
 
 pub fn explain(arguments: &Run, invocation: &Invocation, records: &Path) -> Result<()> {
-    let root = Some(Disk::new(invocation.directory.clone())).filter(|root| root.first_configuration_file().is_some());
+    let root = Some(Disk::new(invocation.directory.clone()))
+        .filter(|root| disk::first_configuration_file(&root.path).is_some());
     let files = arguments.saved_plan.iter().cloned().chain(invocation.local_state()).collect();
-    let sources = Sources { standard_input: false, files, roots: root.into_iter().collect() };
-    let Some(mut report) = analyze(arguments, records, &sources) else {
+    let sources = Sources { files, roots: root.into_iter().collect(), ..Sources::default() };
+    let Some(mut report) = analyze(arguments, invocation, records, &sources) else {
         terminal::note("this failure is not something tfknot explains");
         return Ok(());
     };
@@ -37,8 +38,8 @@ pub fn explain(arguments: &Run, invocation: &Invocation, records: &Path) -> Resu
 
 /// What the command printed and logged says whether the failure is one to explain. Files only add to that, so a
 /// plan that was refused as stale, or a mistake that the command never got to, is not given as the cause.
-fn analyze(arguments: &Run, records: &Path, sources: &Sources) -> Option<Report> {
-    let (mut inputs, options, progress) = (Inputs::default(), arguments.common.options(), Progress::start());
+fn analyze(arguments: &Run, invocation: &Invocation, records: &Path, sources: &Sources) -> Option<Report> {
+    let (mut inputs, mut options, progress) = (Inputs::default(), arguments.common.options(), Progress::start());
     let names = [(log::FILE, "the log"), (relay::STDOUT, "the output"), (relay::STDERR, "the error output")];
     for (file, name) in names {
         // Most of these hold nothing of interest, which is no error here.
@@ -48,6 +49,7 @@ fn analyze(arguments: &Run, records: &Path, sources: &Sources) -> Option<Report>
     let from_output = tfknot::analyze(&inputs, &options).ok().filter(explains_a_failure)?;
     let mut failures: Vec<_> =
         sources.files.iter().filter_map(|file| sources::add_file(&mut inputs, file, &progress).err()).collect();
+    options.variables = invocation.variables.read().map_err(|failure| failures.push(failure)).unwrap_or_default();
     for root in &sources.roots {
         inputs.add_configuration(&root.name(), root.clone());
     }

@@ -4,11 +4,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::variables::{Given, Variables};
 use crate::{words, workspace};
 
 pub struct Invocation {
     /// The root module.
     pub directory: PathBuf,
+    pub variables: Variables,
+    /// No value can be among Terraform's arguments: all of them are in sight, and none sets one.
+    pub has_plain_arguments: bool,
     state: Option<PathBuf>,
     out: Option<PathBuf>,
     applied: Option<PathBuf>,
@@ -22,7 +26,12 @@ impl Invocation {
             let added = words::added_to(&words[at]);
             words.splice(at + 1..at + 1, added);
         }
-        Invocation::from_words(&words)
+        let mut invocation = Invocation::from_words(&words);
+        let program = Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy();
+        let added = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TF_CLI_ARGS"));
+        let mut words = words.into_iter().chain(added.map(|(_, words)| words.to_string_lossy().into_owned()));
+        invocation.has_plain_arguments = is_terraform(&program) && !words.any(|words| sets_value(&words));
+        invocation
     }
 
     fn from_words(words: &[String]) -> Invocation {
@@ -30,8 +39,16 @@ impl Invocation {
         let value = |names: &[&str]| options.iter().rfind(|(name, _)| names.contains(name)).map(|(_, value)| *value);
         let directory = value(&["chdir", "working-dir", "terragrunt-working-dir"]).unwrap_or(".");
         let inside = |path: &str| Path::new(directory).join(path);
+        let variable = |&(name, value): &(&str, &str)| match name {
+            "var" => Given::value(value),
+            // A pipe has been read to its end by now.
+            "var-file" => Some(inside(value)).filter(|file| file.is_file()).map(Given::File),
+            _ => None,
+        };
         Invocation {
             directory: directory.into(),
+            variables: Variables(options.iter().filter_map(variable).collect()),
+            has_plain_arguments: false,
             state: value(&["state"]).map(inside),
             out: value(&["out"]).map(inside),
             applied: operands.iter().skip_while(|word| **word != "apply").nth(1).copied().map(inside),
@@ -55,6 +72,17 @@ impl Invocation {
     pub fn local_state(&self) -> Option<PathBuf> {
         self.state.clone().or_else(|| workspace::local_state(&self.directory)).filter(|state| state.is_file())
     }
+}
+
+/// As opposed to a wrapper, which may add arguments. Atlantis puts the release in the name.
+fn is_terraform(program: &str) -> bool {
+    let name =
+        program.trim_end_matches(".exe").trim_end_matches(|end: char| end.is_ascii_digit() || "._-".contains(end));
+    ["terraform", "tofu"].contains(&name)
+}
+
+fn sets_value(words: &str) -> bool {
+    words.replace("-var-file", "").contains("-var") || words.contains("-backend-config")
 }
 
 /// Tells whether a file has been written since it was last looked at.

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tfknot::Release;
+use tfknot::{Release, Switch};
 
 use super::invocation::Invocation;
 use crate::workspace;
@@ -31,9 +31,12 @@ impl Log {
             });
         } else if ["TF_LOG_PROVIDER", "TF_LOG_CLOUD", "TF_LOG_STACKS"].into_iter().any(is_on) {
             // Core's lines would end up among theirs. This second sink, there since 1.1, needs a file that exists.
-            if File::create(&log.record).is_ok() {
+            if invocation.has_plain_arguments && File::create(&log.record).is_ok() {
                 command.env("TF_TEMP_LOG_PATH", &log.record);
             }
+        } else if !invocation.has_plain_arguments {
+            // From `info` up, Terraform logs its arguments. Releases up to 0.14 log nothing with this.
+            command.env_remove("TF_LOG").env("TF_LOG_CORE", "error").env("TF_LOG_PATH", &log.record);
         } else if release.map_or_else(|| looks_old(invocation), needs_trace) {
             command.env("TF_LOG", "trace").env("TF_LOG_PATH", &log.record);
         } else {
@@ -60,7 +63,7 @@ fn is_on(variable: &str) -> bool {
 
 /// Up to 0.14 there is no `TF_LOG_CORE`, and any level but `trace` loses lines.
 fn needs_trace(release: Release) -> bool {
-    !release.since(0, 15, 0)
+    !release.has(Switch::CoreLog)
 }
 
 /// Only the command that was given may run, so the release is judged by what it left behind. Trace works with every

@@ -13,6 +13,7 @@ use std::process::{Command, Stdio};
 use crate::arguments::Run;
 use crate::failure::{At, Failure, Result};
 use crate::process::Supervisor;
+use crate::settings::Settings;
 use crate::{bundle, disk, terminal};
 use invocation::{Invocation, Stamp};
 use log::Log;
@@ -23,10 +24,13 @@ const NOT_FOUND: i32 = 127;
 const NOT_EXECUTABLE: i32 = 126;
 
 /// Returns the command's exit status.
-pub fn run(arguments: &Run) -> Result<i32> {
+pub fn run(mut arguments: Run) -> Result<i32> {
     let invocation = Invocation::new(&arguments.command);
+    let settled =
+        Settings::above(&invocation.directory).and_then(|settings| settings.add_to_common(&mut arguments.common));
     if let Some(records) = &arguments.records {
-        return explain::explain(arguments, &invocation, records).map(|()| 0);
+        settled.unwrap_or_else(terminal::warn);
+        return explain::explain(&arguments, &invocation, records).map(|()| 0);
     }
     let program = Path::new(&arguments.command[0]);
     let supervisor = Supervisor::new().at(program)?;

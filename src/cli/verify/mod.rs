@@ -1,85 +1,97 @@
 //! `--verify`: have the real program try each fix, in a copy.
 
 mod copy;
+mod outcome;
 mod program;
 mod state;
+mod steps;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use tfknot::Report;
-use tfknot::report::{Checked, Detail, Finding, Fix, Gap};
+use tfknot::report::{Detail, Finding, Fix, Gap};
+use tfknot::verdict::{Obstacle, Probe, Verdict};
+use tfknot::{Release, Report};
 
 use crate::disk::Disk;
-use crate::failure::{Failure, Result};
+use crate::failure::{At, Failure, Result};
 use crate::process::{INTERRUPTED, Supervisor};
 use crate::sources::Sources;
 use crate::terminal;
 use copy::Copy;
-use program::{Members, Outcome, Probe, Program};
+use outcome::{Members, Outcome};
+use program::Program;
+use steps::Steps;
 
-/// What became of a fix, as a sentence for its notes.
-enum Verdict {
-    Confirmed(String),
-    Rejected(String),
-    Untried(String),
+type Tried<T> = std::result::Result<T, Obstacle>;
+
+impl From<Failure> for Obstacle {
+    fn from(failure: Failure) -> Obstacle {
+        Obstacle::System(failure.0)
+    }
+}
+
+pub struct Settings {
+    pub binary: PathBuf,
+    /// The release that the user says is in use.
+    pub release: Option<Release>,
+    /// `-var` and `-var-file` options.
+    pub variables: Vec<String>,
 }
 
 /// Marks the fixes that the program confirms, and moves those that it rejects to the end.
-pub fn verify(report: &mut Report, binary: Option<&Path>, sources: &Sources) -> Result<()> {
-    let binary = binary.unwrap_or(Path::new(report.tool.program()));
-    let binary =
-        which::which(binary).map_err(|_| Failure::at(binary, "no such program; name one with --verify=BINARY"))?;
-    let supervisor = Supervisor::new().map_err(|error| Failure::at(&binary, error))?;
+pub fn verify(report: &mut Report, mut settings: Settings, sources: &Sources) -> Result<()> {
+    settings.binary = which::which(&settings.binary)
+        .map_err(|_| Failure::at(&settings.binary, "no such program; name one with --verify=BINARY"))?;
+    let supervisor = Supervisor::new().at(&settings.binary)?;
     for root in &sources.roots {
         let is_alone = sources.roots.len() == 1;
         let is_here = |finding: &Finding| finding.root.as_ref().map_or(is_alone, |name| *name == root.name());
         let cycles = report.findings.iter_mut().filter(|finding| is_here(finding) && Members::of(finding).is_some());
-        let verified = verify_root(cycles.collect(), root, sources, &binary, &supervisor);
+        let verified = verify_root(cycles.collect(), root, sources, &settings, &supervisor);
         if supervisor.was_interrupted() {
             std::process::exit(INTERRUPTED);
         }
-        if let Err(Failure(cause)) = verified {
-            terminal::warn(format!("could not verify: {cause}"));
-            report.gaps.push(Gap {
-                summary: format!("Not every fix could be verified: {cause}.").into(),
-                remedy: REMEDY.to_owned().into(),
-            });
+        if let Err(gap) = verified.map_err(Gap::from) {
+            terminal::warn(&gap.summary);
+            report.gaps.push(gap);
         }
     }
     Ok(())
 }
 
-const REMEDY: &str = "Verifying needs the release that failed, an initialised directory, the state (`terraform state \
-                      pull`), and what a plan needs: credentials, and variables in the environment.";
-
 fn verify_root(
-    findings: Vec<&mut Finding>,
+    mut findings: Vec<&mut Finding>,
     root: &Disk,
     sources: &Sources,
-    binary: &Path,
+    settings: &Settings,
     supervisor: &Supervisor,
-) -> Result<()> {
-    let (mut findings, mut untestable): (Vec<_>, Vec<_>) =
-        findings.into_iter().partition(|finding| finding.fixes.iter().any(|fix| obstacle(fix).is_none()));
-    untestable.iter_mut().try_for_each(|finding| judge_fixes(finding, |_| unreachable!("each fix has an obstacle")))?;
+) -> Tried<()> {
+    findings.retain_mut(|finding| {
+        let untried: Option<Vec<_>> = finding.fixes.iter().map(|fix| Steps::of(fix).err()).collect();
+        untried.map(|verdicts| finding.record_verdicts(Release::NEWEST, verdicts)).is_none()
+    });
     if findings.is_empty() {
         return Ok(());
     }
     let state = state::find(sources, root)?;
-    announce(binary, root, state.as_ref().map(|state| state.path.as_path()));
-    let copy = Copy::new(root, state)?;
-    let program = Program::initialised(binary, &copy, supervisor)?;
+    announce(&settings.binary, root, state.as_ref().map(|state| state.path.as_path()));
+    let copy = Copy::new(&root.path, state)?;
+    let program = Program::initialised(settings, &copy, supervisor)?;
     let mut baseline = Baseline { program: &program, outcomes: Vec::new() };
-    let mut unreproduced = None;
-    for finding in &mut findings {
-        copy.reset()?;
-        let (members, at_apply) = (Members::of(finding).unwrap_or_default(), is_at_apply(finding));
-        match baseline.probes_that_show(&members, at_apply)? {
-            Ok(probes) => judge_fixes(finding, |fix| try_fix(fix, at_apply, &probes, &program, &copy))?,
-            Err(cause) => unreproduced = Some(Failure(cause)),
+    let mut obstacle = None;
+    for finding in findings {
+        let mut verdicts = || {
+            copy.reset()?;
+            let at_apply = matches!(&finding.detail, Detail::Cycle(cycle) if cycle.at_apply);
+            let probes = baseline.probes_that_show(&Members::of(finding).unwrap_or_default(), at_apply)?;
+            finding.fixes.iter().map(|fix| try_fix(fix, at_apply, &probes, &program, &copy)).collect()
+        };
+        match verdicts() {
+            Ok(verdicts) => finding.record_verdicts(program.release, verdicts),
+            Err(cause) => obstacle = Some(cause),
         }
     }
-    unreproduced.map_or(Ok(()), Err)
+    obstacle.map_or(Ok(()), Err)
 }
 
 fn announce(binary: &Path, root: &Disk, state: Option<&Path>) {
@@ -87,15 +99,11 @@ fn announce(binary: &Path, root: &Disk, state: Option<&Path>) {
     terminal::note(format!(
         "verifying with {} in a temporary copy of {}, with the backend set to local and {state}\n\
          It will run `version` and `init`, then `plan -lock=false` without and with each fix, and where they are needed \
-         `validate`, `graph` and a fix's `state mv` or `state rm`.\n\
+         `validate`, `graph`, `show` and a fix's `state mv` or `state rm`.\n\
          It never applies. As always, a plan reads from your providers.",
         binary.display(),
         root.name(),
     ));
-}
-
-fn is_at_apply(finding: &Finding) -> bool {
-    matches!(&finding.detail, Detail::Cycle(cycle) if cycle.at_apply)
 }
 
 /// What the program does before any fix. Each probe runs once at most.
@@ -108,31 +116,23 @@ struct Baseline<'a> {
 type Reproduction = (Probe, Vec<Members>);
 
 impl Baseline<'_> {
-    /// The inner error says why none does.
-    fn probes_that_show(
-        &mut self,
-        cycle: &Members,
-        at_apply: bool,
-    ) -> Result<std::result::Result<Vec<Reproduction>, String>> {
+    fn probes_that_show(&mut self, cycle: &Members, at_apply: bool) -> Tried<Vec<Reproduction>> {
         let mut found = Vec::from_iter(self.reproduction(Probe::Plan, cycle)?);
         if !at_apply {
             found.extend(self.reproduction(Probe::Validate, cycle)?);
         } else if found.is_empty() {
             found.extend(self.reproduction(Probe::Destroy, cycle)?);
         }
-        let release = self.program.release;
-        Ok(match &self.outcomes[0].1 {
+        match &self.outcomes[0].1 {
             _ if !found.is_empty() => Ok(found),
-            Outcome::Failed(error) => {
-                Err(format!("in the copy, the plan of {release} stops at another error ({error})"))
-            }
-            _ => Err(format!("in the copy, {release} does not run into this cycle")),
-        })
+            Outcome::Failed(errors) => Err(Obstacle::PlanFails(self.program.release, errors.first())),
+            _ => Err(Obstacle::NoCycle(self.program.release)),
+        }
     }
 
-    fn reproduction(&mut self, probe: Probe, cycle: &Members) -> Result<Option<Reproduction>> {
+    fn reproduction(&mut self, probe: Probe, cycle: &Members) -> Tried<Option<Reproduction>> {
         if self.outcomes.iter().all(|(known, _)| *known != probe) {
-            self.outcomes.push((probe, self.program.probe(probe)?));
+            self.outcomes.push((probe, self.program.probe(probe, &[])?));
         }
         Ok(self.outcomes.iter().find_map(|(known, outcome)| match outcome {
             Outcome::Cycles(cycles) if *known == probe && cycles.iter().any(|other| other.overlaps(cycle)) => {
@@ -143,75 +143,39 @@ impl Baseline<'_> {
     }
 }
 
-/// Why a fix cannot be tried, if it cannot.
-fn obstacle(fix: &Fix) -> Option<&'static str> {
-    if !fix.commands.iter().all(|command| program::edits_state_only(&plain(command))) {
-        Some("it needs an apply, which tfknot never runs")
-    } else if fix.patch.is_none() && (fix.commands.is_empty() || fix.snippet.is_some()) {
-        Some("it has to be made by hand")
-    } else {
-        None
-    }
-}
-
-fn judge_fixes(finding: &mut Finding, mut attempt: impl FnMut(&Fix) -> Result<Verdict>) -> Result<()> {
-    let verdict = |fix: &Fix| match obstacle(fix) {
-        Some(obstacle) => Ok(Verdict::Untried(format!("This cannot be verified: {obstacle}."))),
-        None => attempt(fix),
+fn try_fix(fix: &Fix, at_apply: bool, probes: &[Reproduction], program: &Program, copy: &Copy) -> Tried<Verdict> {
+    let steps = match Steps::of(fix) {
+        Ok(steps) => steps,
+        Err(untried) => return Ok(untried),
     };
-    let verdicts = finding.fixes.iter().map(verdict).collect::<Result<Vec<_>>>()?;
-    // The edges that are marked are those that the first fix removes.
-    if let (Some(Verdict::Rejected(_)), Detail::Cycle(cycle)) = (verdicts.first(), &mut finding.detail) {
-        cycle.blamed.clear();
-    }
-    let mut judged: Vec<_> = finding.fixes.drain(..).zip(verdicts).collect();
-    judged.sort_by_key(|(_, verdict)| matches!(verdict, Verdict::Rejected(_)));
-    finding.fixes.extend(judged.into_iter().map(|(fix, verdict)| with_verdict(fix, verdict)));
-    Ok(())
-}
-
-fn plain(command: &[tfknot::report::Text]) -> Vec<String> {
-    command.iter().map(ToString::to_string).collect()
-}
-
-fn with_verdict(mut fix: Fix, verdict: Verdict) -> Fix {
-    let (checked, note) = match verdict {
-        Verdict::Confirmed(note) => (Checked::Terraform, note),
-        Verdict::Rejected(note) => (Checked::None, note),
-        Verdict::Untried(note) => (fix.checked, note),
-    };
-    fix.checked = checked;
-    fix.notes.insert(0, note.into());
-    fix
-}
-
-fn try_fix(fix: &Fix, at_apply: bool, probes: &[Reproduction], program: &Program, copy: &Copy) -> Result<Verdict> {
-    let release = program.release;
-    let rejected = |cause: &str| Verdict::Rejected(format!("{release} rejected this fix: {cause}."));
     copy.reset()?;
-    fix.patch.as_deref().map(|patch| copy.apply(patch)).transpose()?;
-    for command in &fix.commands {
-        let command = &plain(command);
-        if let Err(error) = program.edit_state(command)? {
-            return Ok(rejected(&format!("one of its commands fails ({error})")));
+    copy.edit(&fix.edits)?;
+    for (action, addresses) in &steps.state_edits {
+        if let Some(errors) = program.edit_state(action, addresses)? {
+            return Ok(Verdict::CommandFails(errors.first()));
         }
     }
     let mut stopped_at = String::new();
-    for (probe, others) in probes {
-        let confirmed =
-            |result| Verdict::Confirmed(format!("In a copy with this fix, `{probe}` of {release} {result}."));
-        match program.probe(*probe)? {
-            Outcome::Clean => return Ok(confirmed("passes")),
-            Outcome::Cycles(cycles) if cycles.iter().all(|cycle| others.contains(cycle)) => {
-                return Ok(confirmed("shows only the other cycles"));
-            }
-            Outcome::Cycles(_) => return Ok(rejected("there is still a cycle")),
-            // Without the fix it got at least as far, so the error is the fix's doing.
-            Outcome::Failed(error) if at_apply || *probe == Probe::Validate => {
-                return Ok(rejected(&format!("it leads to another error ({error})")));
-            }
-            Outcome::Failed(error) => stopped_at = error,
-        }
+    for (probe, others) in probes.iter().take(if steps.first_run.is_some() { 1 } else { probes.len() }) {
+        let (probe, options) = steps.first_run.clone().unwrap_or((*probe, Vec::new()));
+        return Ok(match program.probe(probe, &options)? {
+            Outcome::Clean if steps.first_run.is_some() => Verdict::FirstRunPasses(program.deletions()?),
+            Outcome::Clean if probe == Probe::Validate => Verdict::Passes(probe, None),
+            Outcome::Clean => Verdict::Passes(probe, program.deletions()?),
+            Outcome::Cycles(cycles) if !cycles.iter().all(|cycle| others.contains(cycle)) => Verdict::StillCycles,
+            Outcome::Cycles(_) if steps.first_run.is_some() => Verdict::StopsElsewhere("Cycle".to_owned()),
+            Outcome::Cycles(_) => Verdict::OtherCyclesRemain(probe),
+            // Without the fix, the plan was worked out to its end.
+            Outcome::Failed(errors) if at_apply => Verdict::CausesError(errors.first()),
+            // A cycle in the configuration stops Terraform first, and so hides errors that were there all along.
+            Outcome::Failed(errors) => match errors.caused_by(&fix.edits) {
+                Some(error) if probe == Probe::Validate => Verdict::CausesError(error),
+                _ => {
+                    stopped_at = errors.first();
+                    continue;
+                }
+            },
+        });
     }
-    Ok(Verdict::Untried(format!("This could not be verified: the plan stops at another error ({stopped_at}).")))
+    Ok(Verdict::StopsElsewhere(stopped_at))
 }

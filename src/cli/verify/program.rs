@@ -1,18 +1,18 @@
 //! The real Terraform or OpenTofu, at work in the copy.
 
-use std::collections::BTreeSet;
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
-use std::{env, fmt};
 
-use tfknot::report::{Address, Detail, Finding};
-use tfknot::{Inputs, Options, Release};
+use tfknot::verdict::{Deletions, Obstacle, Probe};
+use tfknot::{Release, Requirement, Switch};
 
 use super::copy::Copy;
-use crate::failure::{At, Failure, Result};
+use super::outcome::{self, Errors, Outcome};
+use super::{Settings, Tried};
+use crate::failure::At;
 use crate::process::Supervisor;
 use crate::progress::Progress;
 use crate::{words, workspace};
@@ -21,181 +21,135 @@ use crate::{words, workspace};
 const PASSED_ON: [&str; 6] = ["var", "var-file", "target", "replace", "refresh", "destroy"];
 const PLAN_FILE: &str = "tfknot.tfplan";
 
-/// A command that shows whether there is a cycle.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Probe {
-    Plan,
-    Destroy,
-    /// Needs neither variables nor credentials, but sees only cycles in the configuration.
-    Validate,
-}
-
-impl fmt::Display for Probe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Probe::Plan => "plan",
-            Probe::Destroy => "plan -destroy",
-            Probe::Validate => "validate",
-        })
-    }
-}
-
-pub enum Outcome {
-    Clean,
-    Cycles(Vec<Members>),
-    /// With the kind of error.
-    Failed(String),
-}
-
-/// The objects in a cycle. Suffixes are left out, as they differ between graphs and between runs.
-#[derive(Clone, Default, PartialEq)]
-pub struct Members(BTreeSet<Address>);
-
-impl Members {
-    pub fn of(finding: &Finding) -> Option<Members> {
-        let nodes = match &finding.detail {
-            Detail::Cycle(cycle) => cycle.nodes.as_slice(),
-            _ => return None,
-        };
-        Some(Members(nodes.iter().map(|node| node.address.clone()).collect()))
-    }
-
-    pub fn overlaps(&self, other: &Members) -> bool {
-        !self.0.is_disjoint(&other.0)
-    }
-}
-
-/// Whether a command is `state mv` or `state rm` with addresses alone, and so can reach nothing but the copy.
-pub fn edits_state_only(command: &[String]) -> bool {
-    matches!(command, [_, state, action, addresses @ ..]
-        if state == "state" && (action == "mv" || action == "rm") && !addresses.iter().any(|word| word.starts_with('-')))
-}
-
 pub struct Program<'a> {
     binary: PathBuf,
     copy: &'a Copy,
     supervisor: &'a Supervisor,
+    /// What every plan is given.
+    options: Vec<String>,
     pub release: Release,
 }
 
 impl<'a> Program<'a> {
-    pub fn initialised(binary: &Path, copy: &'a Copy, supervisor: &'a Supervisor) -> Result<Program<'a>> {
-        let mut program =
-            Program { binary: std::path::absolute(binary).at(binary)?, copy, supervisor, release: Release::NEWEST };
-        let version = program.run(["version"])?.unwrap_or_default();
-        program.release = release_in(&version).ok_or(Failure("the program is not Terraform or OpenTofu".to_owned()))?;
+    pub fn initialised(settings: &Settings, copy: &'a Copy, supervisor: &'a Supervisor) -> Tried<Program<'a>> {
+        let binary = std::path::absolute(&settings.binary).at(&settings.binary)?;
+        let options = [passed_on_options(&copy.original), settings.variables.clone()].concat();
+        let mut program = Program { binary, copy, supervisor, options, release: Release::NEWEST };
+        program.release = program.release_in(&copy.root)?;
+        // A version manager may choose by something that the copy lacks.
+        let mut used = [program.release_in(&copy.original)?].into_iter().chain(settings.release);
+        if let Some(used) = used.find(|used| !Requirement::of_release(*used).allows(program.release)) {
+            return Err(Obstacle::OtherRelease(program.release, used));
+        }
         let init = ["init", "-input=false", "-no-color"].map(OsString::from).into_iter();
-        let initialised = program.run(init.chain(program.installed_providers()?))?;
-        match initialised.map_err(|output| error_in(&output)) {
+        match program.run(init.chain(program.installed_providers()?))? {
             _ if workspace::backend(&copy.data_directory()).is_some_and(|backend| backend.kind != "local") => {
-                Err(Failure("the copy's backend could not be set to local".to_owned()))
+                Err(Obstacle::BackendNotLocal)
             }
-            Err(error) => Err(Failure(format!("in the copy, `init` of {} fails ({error})", program.release))),
+            Err(errors) => Err(Obstacle::InitFails(program.release, errors.first())),
             Ok(_) => Ok(program),
         }
     }
 
+    fn release_in(&self, directory: &Path) -> Tried<Release> {
+        outcome::release_in(&self.run_in(directory, ["version"])?.unwrap_or_default()).ok_or(Obstacle::NotTerraform)
+    }
+
     /// The option that has `init` take the providers that are installed already, and ask no registry.
-    fn installed_providers(&self) -> Result<Option<OsString>> {
-        if !self.release.since(0, 13, 0) {
-            return self.copy.add_installed("plugins").map(|()| None);
+    fn installed_providers(&self) -> Tried<Option<OsString>> {
+        if !self.release.has(Switch::ProviderSources) {
+            self.copy.add_installed("plugins")?;
+            return Ok(None);
         }
-        let directory = self.copy.installed.join(if self.release.since(0, 14, 0) { "providers" } else { "plugins" });
+        let name = if self.release.has(Switch::ProvidersDirectory) { "providers" } else { "plugins" };
+        let directory = self.copy.installed.join(name);
         Ok(directory.is_dir().then(|| [OsString::from("-plugin-dir="), directory.into()].into_iter().collect()))
     }
 
-    pub fn probe(&self, probe: Probe) -> Result<Outcome> {
-        let mut arguments: Vec<_> = probe.to_string().split(' ').chain(["-no-color"]).map(str::to_owned).collect();
+    pub fn probe(&self, probe: Probe, options: &[&str]) -> Tried<Outcome> {
+        let mut arguments: Vec<&str> = probe.command().split(' ').chain(["-no-color"]).collect();
+        let out = format!("-out={PLAN_FILE}");
         if probe != Probe::Validate {
-            arguments.extend(["-input=false".to_owned(), "-lock=false".to_owned(), format!("-out={PLAN_FILE}")]);
-            arguments.extend(passed_on_options());
+            arguments.extend(["-input=false", "-lock=false", &out]);
+            arguments.extend(self.options.iter().map(String::as_str).chain(options.iter().copied()));
         }
         match self.run(arguments)? {
-            Err(output) => Ok(self.cycles_in(&output).unwrap_or_else(|| Outcome::Failed(error_in(&output)))),
-            Ok(_) if probe == Probe::Validate || self.release.since(1, 2, 0) => Ok(Outcome::Clean),
+            Err(errors) => Ok(Outcome::of(&errors.0, self.release).unwrap_or(Outcome::Failed(errors))),
+            Ok(_) if probe == Probe::Validate || self.release.has(Switch::PlanBuildsApplyGraph) => Ok(Outcome::Clean),
             Ok(_) => self.probe_apply_graph(),
         }
     }
 
     /// Up to 1.1 a plan passes although its apply will cycle. The graph of that apply shows it.
-    fn probe_apply_graph(&self) -> Result<Outcome> {
-        let plan = if self.release.since(0, 15, 0) { format!("-plan={PLAN_FILE}") } else { PLAN_FILE.to_owned() };
-        let (Ok(graph) | Err(graph)) = self.run(["graph", "-type=apply", &plan])?;
-        self.cycles_in(&graph).ok_or(Failure(format!("in the copy, {} gives no graph of the apply", self.release)))
+    fn probe_apply_graph(&self) -> Tried<Outcome> {
+        let option = if self.release.has(Switch::GraphPlanOption) { "-plan=" } else { "" };
+        let (Ok(graph) | Err(Errors(graph))) = self.run(["graph", "-type=apply", &format!("{option}{PLAN_FILE}")])?;
+        Outcome::of(&graph, self.release).ok_or(Obstacle::NoApplyGraph(self.release))
     }
 
-    /// `None` if the output shows neither a cycle nor that there is none.
-    fn cycles_in(&self, output: &str) -> Option<Outcome> {
-        let mut inputs = Inputs::default();
-        inputs.add("output", output.as_bytes()).ok()?;
-        let options = Options { release: Some(self.release), time_limit: Duration::ZERO, ..Options::default() };
-        let cycles: Vec<_> = tfknot::analyze(&inputs, &options).ok()?.findings.iter().filter_map(Members::of).collect();
-        if cycles.is_empty() {
-            output.contains("digraph {").then_some(Outcome::Clean)
-        } else {
-            Some(Outcome::Cycles(cycles))
+    /// Those of the last plan. Without a state, it says nothing of the real objects.
+    pub fn deletions(&self) -> Tried<Option<Deletions>> {
+        if self.copy.state.is_none() {
+            return Ok(None);
         }
+        Ok(self.run(["show", "-json", PLAN_FILE])?.ok().and_then(|plan| outcome::deletions_in(&plan)))
     }
 
-    /// Runs a command that [`edits_state_only`]. The inner error is Terraform's.
-    pub fn edit_state(&self, command: &[String]) -> Result<std::result::Result<(), String>> {
-        let (action, addresses) = command[1..].split_at(2);
-        let unlocked = ["-lock=false".to_owned()];
-        Ok(self.run([action, &unlocked, addresses].concat())?.map(drop).map_err(|output| error_in(&output)))
+    /// `state mv` or `state rm`.
+    pub fn edit_state(&self, action: &str, addresses: &[&str]) -> Tried<Option<Errors>> {
+        Ok(self.run([&["state", action, "-lock=false"], addresses].concat())?.err())
+    }
+
+    fn run(&self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Tried<Result<String, Errors>> {
+        self.run_in(&self.copy.root, arguments)
     }
 
     /// The inner result holds all that the program printed, and says whether it succeeded.
-    fn run(&self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<std::result::Result<String, String>> {
+    fn run_in(
+        &self,
+        directory: &Path,
+        arguments: impl IntoIterator<Item: Into<OsString>>,
+    ) -> Tried<Result<String, Errors>> {
         if self.supervisor.was_interrupted() {
-            return Err(Failure("interrupted".to_owned()));
+            return Err(Obstacle::System("interrupted".to_owned()));
         }
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         let progress = Progress::start();
         progress.stage(&format!("verifying: {}", arguments[0].display()));
         let record = self.copy.scratch.path().join("output");
         let output = File::create(&record).at(&record)?;
-        let mut command = self.command();
-        command.args(arguments).stdin(Stdio::null()).stdout(output.try_clone().at(&record)?).stderr(output);
+        let mut command = self.command()?;
+        command.current_dir(directory).args(arguments);
+        command.stdin(Stdio::null()).stdout(output.try_clone().at(&record)?).stderr(output);
         let status = self.supervisor.run(command).at(&self.binary)?;
         let printed = String::from_utf8_lossy(&fs::read(&record).at(&record)?).into_owned();
-        Ok(if status == 0 { Ok(printed) } else { Err(printed) })
+        Ok(if status == 0 { Ok(printed) } else { Err(Errors(printed)) })
     }
 
-    /// Without the settings that could point it at the user's backend, state or log.
-    fn command(&self) -> Command {
+    /// Without the settings that could point it at the user's backend, state, log or plugin cache.
+    fn command(&self) -> Tried<Command> {
         let mut command = Command::new(&self.binary);
         let leads_out = |name: &OsString| {
-            ["TF_CLI_ARGS", "TF_LOG", "TF_DATA_DIR"].iter().any(|start| name.to_string_lossy().starts_with(start))
+            let starts = ["TF_CLI_ARGS", "TF_LOG", "TF_TEMP_LOG", "TF_DATA_DIR"];
+            starts.iter().any(|start| name.to_string_lossy().starts_with(start))
         };
         for name in env::vars_os().map(|(name, _)| name).filter(leads_out) {
             command.env_remove(name);
         }
-        command.current_dir(&self.copy.root).env("TF_WORKSPACE", &self.copy.workspace).env("CHECKPOINT_DISABLE", "1");
-        command
+        // Only a cache of our own overrules one that the user's `.terraformrc` names.
+        let cache = self.copy.scratch.path().join("plugin-cache");
+        fs::create_dir_all(&cache).at(&cache)?;
+        command.env("TF_PLUGIN_CACHE_DIR", cache).env("TF_WORKSPACE", &self.copy.workspace);
+        command.env("CHECKPOINT_DISABLE", "1");
+        Ok(command)
     }
 }
 
-fn passed_on_options() -> Vec<String> {
+fn passed_on_options(original: &Path) -> Vec<String> {
     let added = words::added_to("plan");
-    let options = words::split(&added).0.into_iter().filter(|(name, _)| PASSED_ON.contains(name));
-    options.map(|(name, value)| format!("-{name}={value}")).collect()
-}
-
-fn release_in(version: &str) -> Option<Release> {
-    version.lines().find_map(|line| {
-        let (tool, number) = line.trim().split_once(" v")?;
-        format!("{}-{number}", tool.to_lowercase()).parse().ok()
-    })
-}
-
-/// The plain words that open the first error. What follows them may hold a secret.
-fn error_in(output: &str) -> String {
-    let summary = output.split_once("Error: ").and_then(|(_, rest)| rest.lines().next()).unwrap_or_default();
-    let is_plain =
-        |word: &&str| word.len() < 20 && word.trim_end_matches(':').chars().all(|letter| letter.is_ascii_alphabetic());
-    let opening = summary.split(' ').take_while(is_plain).collect::<Vec<_>>().join(" ");
-    Some(opening.split(':').next().unwrap_or_default())
-        .filter(|words| !words.is_empty())
-        .unwrap_or("no message")
-        .to_owned()
+    let option = |(name, value): (&str, &str)| match name {
+        "var-file" => format!("-{name}={}", original.join(value).display()),
+        _ => format!("-{name}={value}"),
+    };
+    words::split(&added).0.into_iter().filter(|(name, _)| PASSED_ON.contains(name)).map(option).collect()
 }

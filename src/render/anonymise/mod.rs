@@ -20,7 +20,13 @@ pub fn anonymise(report: &mut Report) {
 // Each type is taken apart field by field, so that a new field cannot be forgotten here.
 fn rewrite(Report { findings, gaps, warnings, coverage, tool: _ }: &mut Report, names: &mut Names) {
     findings.iter_mut().chain(warnings).for_each(|found| finding(found, names));
-    prose(names, [&mut coverage.summary].into_iter().chain(&mut coverage.unreadable_roots).chain(&mut coverage.roots_lacking_modules));
+    prose(
+        names,
+        [&mut coverage.summary]
+            .into_iter()
+            .chain(&mut coverage.unreadable_roots)
+            .chain(&mut coverage.roots_lacking_modules),
+    );
     for Gap { summary, remedy } in gaps {
         prose(names, [summary, remedy]);
     }

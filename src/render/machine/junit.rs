@@ -36,7 +36,13 @@ fn failure(alert: &Alert, report: &Report, style: &Style) -> String {
     // GitLab keeps only the first of the tests that share a name.
     let name = format!("{title} [{}]", &alert.fingerprint[..8]);
     let text = human::text(
-        &Report { warnings: Vec::new(), findings: vec![finding.clone()], gaps: Vec::new(), coverage: report.coverage.clone(), tool: report.tool },
+        &Report {
+            warnings: Vec::new(),
+            findings: vec![finding.clone()],
+            gaps: Vec::new(),
+            coverage: report.coverage.clone(),
+            tool: report.tool,
+        },
         style,
     );
     format!(

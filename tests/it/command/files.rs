@@ -30,6 +30,51 @@ fn no_input_is_overwritten_under_any_name() {
 }
 
 #[test]
+fn only_a_report_or_an_empty_file_is_replaced() {
+    let project = Project::new(&[("main.tf", LOOP), ("healthy/main.tf", HEALTHY), ("two/main.tf", LOOP)]);
+    for format in <tfknot::Format as clap::ValueEnum>::value_variants() {
+        let format = clap::ValueEnum::to_possible_value(format).unwrap();
+        project.write("out", "");
+        for inputs in [&["."][..], &[".", "two"], &["healthy"], &["."]] {
+            let ran = project.tfknot(&[inputs, &["-o", "out", "--color=always", "-f", format.get_name()]].concat());
+            assert!(ran.status < 2, "{}: {}", format.get_name(), ran.stderr);
+        }
+    }
+    assert_eq!([(); 2].map(|()| project.tfknot(&[".", "--patch", "-o", "fix.patch"]).status), [1, 1]);
+    for theirs in [r#"{"version": 4, "resources": []}"#, "PK\u{3}\u{4}", "# Notes\n\nTry tfknot.\n", "<svg/>", PASTE] {
+        project.write("out", theirs);
+        assert_eq!((project.tfknot(&[".", "-o", "out"]).status, project.read("out").as_str()), (2, theirs));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_old_report_and_a_usable_directory() {
+    let project = Project::new(&[("error.txt", PASTE), ("main.tf", LOOP)]);
+    project.tfknot(&["error.txt", "-o", "old.html"]);
+    let old = project.read("old.html");
+    for option in ["--output=old.html", "--out-dir=out"] {
+        let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" . \"$1\"";
+        assert_eq!(finish(&mut project.other("sh", &["-c", script, env!("CARGO_BIN_EXE_tfknot"), option])).status, 2);
+    }
+    assert_eq!((project.read("old.html"), project.list("out")), (old, Vec::new()));
+    assert_eq!(project.tfknot(&[".", "--out-dir=out"]).status, 1);
+    assert_eq!(project.list("."), ["error.txt", "main.tf", "old.html", "out"]);
+}
+
+#[test]
+fn runs_at_once_take_turns_in_the_out_dir() {
+    let project = &Project::new(&[("error.txt", PASTE), ("main.tf", LOOP)]);
+    std::thread::scope(|scope| {
+        for (input, status) in [("error.txt", 1), (".", 1), ("missing", 2)].repeat(3) {
+            scope.spawn(move || assert_eq!(project.tfknot(&[input, "--out-dir=out"]).status, status));
+        }
+    });
+    project.tfknot(&["missing", "--out-dir=out"]);
+    assert!(project.list("out").is_empty());
+}
+
+#[test]
 fn the_out_dir_loses_stale_files_and_keeps_foreign_ones() {
     let project = Project::new(&[("main.tf", LOOP), ("out/notes.txt", "mine")]);
     assert_eq!(project.tfknot(&[".", "--out-dir", "out"]).status, 1);

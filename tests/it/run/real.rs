@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tfknot::Release;
+use tfknot::{Release, Switch};
 
 use super::finding;
 use crate::command::project::{LOOP, Project, finish};
@@ -21,8 +21,13 @@ fn binaries() -> impl Iterator<Item = (PathBuf, Release)> {
     std::env::split_paths(&paths).collect::<Vec<_>>().into_iter().map(with_release)
 }
 
+fn has_terraform_data(release: &Release) -> bool {
+    release.version >= (1, 4, 0)
+}
+
 fn with_terraform_data() -> impl Iterator<Item = PathBuf> {
-    let binaries: Vec<_> = binaries().filter(|(_, release)| release.since(1, 4, 0)).map(|(path, _)| path).collect();
+    let binaries: Vec<_> =
+        binaries().filter(|(_, release)| has_terraform_data(release)).map(|(path, _)| path).collect();
     assert!(!binaries.is_empty(), "TFKNOT_BINARIES has no release from 1.4 on");
     binaries.into_iter()
 }
@@ -46,7 +51,7 @@ fn verified(project: &Project, binary: &Path, inputs: &[&str]) -> serde_json::Va
 fn every_release_has_its_cycle_explained_from_its_own_graph() {
     for (binary, release) in binaries() {
         let project = Project::new(&[("main.tf", LOCALS)]);
-        if !release.since(0, 15, 0) {
+        if !release.has(Switch::CoreLog) {
             // What `init` leaves behind in these releases once there is a provider.
             std::fs::create_dir_all(project.path(".terraform/plugins")).unwrap();
         }
@@ -66,9 +71,9 @@ fn a_patch_is_verified_without_the_configured_backend() {
     let root = "module \"m\" {\n  source = \"./m\"\n  in = \"${module.m.out}\"\n}\n";
     let module = "variable \"in\" {}\n\noutput \"out\" {\n  value      = \"x\"\n  depends_on = [\"local.l\"]\n}\n\n\
                   locals {\n  l = \"${var.in}\"\n}\n";
-    for (binary, release) in binaries().filter(|(_, release)| release.since(0, 12, 0)) {
+    for (binary, release) in binaries().filter(|(_, release)| release.has(Switch::Hcl2)) {
         let project = Project::new(&[("main.tf", root), ("m/main.tf", module), ("backend.tf", UNREACHABLE_BACKEND)]);
-        if release.since(1, 4, 0) {
+        if has_terraform_data(&release) {
             project.write("main.tf", LOOP);
         }
         let fixes = verified(&project, &binary, &[]);
@@ -101,7 +106,9 @@ fn a_destroy_cycle_is_explained_and_its_fix_verified() {
         let (patches, applies): (Vec<_>, Vec<_>) =
             fixes.as_array().unwrap().iter().partition(|fix| fix["commands"][0].is_null());
         assert!(patches.iter().any(|fix| fix["checked"] == "terraform"), "{binary:?}: {fixes}");
-        assert!(applies.iter().any(|fix| fix["notes"][0].as_str().unwrap().contains("needs an apply")), "{fixes}");
+        let is_planned =
+            |note: &str| note.contains("plans the first run") && note.contains("destroys terraform_data.b");
+        assert!(applies.iter().any(|fix| is_planned(fix["notes"][0].as_str().unwrap())), "{fixes}");
         assert_eq!(project.read("terraform.tfstate"), state);
     }
 }

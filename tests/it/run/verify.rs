@@ -46,15 +46,24 @@ fn a_fix_is_confirmed_in_a_copy_that_cannot_reach_the_backend() {
 
     let plan = "plan -no-color -input=false -lock=false -out=tfknot.tfplan -var=a=1";
     let found = format!("terraform{{backend\"local\"{{}}}}{state}");
-    let calls = ["version", "init -input=false -no-color", &found, plan, "validate -no-color", plan];
-    assert_eq!(project.read("calls").lines().collect::<Vec<_>>(), calls);
+    let calls = [
+        "version",
+        "version",
+        "init -input=false -no-color",
+        &found,
+        plan,
+        "validate -no-color",
+        plan,
+        "show -json tfknot.tfplan",
+    ];
+    assert_eq!(project.read("calls").lines().take(calls.len()).collect::<Vec<_>>(), calls);
     assert_eq!(project.list("root"), ["main.tf", "zzz_override.tf"]);
     assert_eq!(project.read("root/main.tf"), LOOP);
 }
 
 #[test]
 fn a_rejected_fix_loses_its_check_and_its_rank() {
-    for still_fails in [CYCLE, "echo 'Error: Invalid value: hunter2' >&2; exit 1"] {
+    for still_fails in [CYCLE, "printf 'Error: Invalid value: hunter2\\n\\n  on main.tf line 5, in x\\n' >&2; exit 1"] {
         let ran = verify(&project(&[], CYCLE, still_fails), &[], &[]);
         let (rank, fix) = fix_with_patch(&ran);
         assert_eq!(fix["checked"], "none");
@@ -65,11 +74,43 @@ fn a_rejected_fix_loses_its_check_and_its_rank() {
 }
 
 #[test]
+fn an_error_that_the_cycle_hid_is_not_held_against_a_fix() {
+    for error in ["on main.tf line 2", "on other.tf line 5", "on main.tf line 5: no file exists at x"] {
+        let fails = format!("printf 'Error: Invalid value\\n\\n  {error}\\n' >&2; exit 1");
+        let (rank, fix) = fix_with_patch(&verify(&project(&[], CYCLE, &fails), &[], &[]));
+        assert!(rank == 0 && fix["checked"] == "graph", "{fix}");
+        assert!(fix["notes"][0].as_str().unwrap().starts_with("This could not be tried"), "{fix}");
+    }
+}
+
+#[test]
+fn the_copy_has_what_lies_above_the_root_module_and_a_plugin_cache_of_its_own() {
+    let reads =
+        "locals {\n  a = file(\"${path.module}/../shared/a.json\")\n  b = file(\"../by/${terraform.workspace}\")\n}\n";
+    let needed = ["shared/a.json", "by/default", ".terraform-version"];
+    let files =
+        [&needed.map(|name| (name, "1.9.8"))[..], &[("root/a.tf", reads), ("private/key", ""), ("cache/own", "")]]
+            .concat();
+    let fixed = format!("cd .. && cat {} && [ ! -e private ] && touch \"$TF_PLUGIN_CACHE_DIR/new\"", needed.join(" "));
+    let project = project(&files, CYCLE, &fixed);
+    let ran = verify(&project, &[], &[("TF_PLUGIN_CACHE_DIR", project.path("cache").to_str().unwrap())]);
+    assert_eq!(fix_with_patch(&ran).1["checked"], "terraform");
+    assert_eq!(project.list("cache"), ["own"]);
+}
+
+#[test]
+fn another_release_than_the_projects_confirms_nothing() {
+    let ran = verify(&project(&[], CYCLE, "true"), &["--terraform-version=1.5.7"], &[]);
+    assert_eq!(fix_with_patch(&ran).1["checked"], "graph");
+    assert!(ran.stderr.contains("is Terraform 1.9.8, and the project uses Terraform 1.5.7"), "{}", ran.stderr);
+}
+
+#[test]
 fn nothing_is_confirmed_unless_the_cycle_reproduces() {
     for unfixed in ["true", "echo 'Error: No valid credential sources found' >&2; exit 1"] {
         let ran = verify(&project(&[], unfixed, "true"), &[], &[]);
         assert_eq!(fix_with_patch(&ran).1["checked"], "graph");
-        assert!(ran.json()["gaps"][0]["summary"].as_str().unwrap().contains("verified"));
+        assert!(ran.json()["gaps"][0]["summary"].as_str().unwrap().contains("could not be tried"));
     }
 }
 
