@@ -1,5 +1,7 @@
 //! The ways in which tfknot cannot do its job.
 
+use crate::folder::join_paths;
+
 /// The job could not be done: exit status 2. A cycle is a finding, never an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -53,4 +55,17 @@ pub enum Error {
         /// What is wrong there.
         message: String,
     },
+}
+
+impl Error {
+    /// For an error about a path from that directory, or about the empty path.
+    pub(crate) fn within(mut self, directory: &str) -> Error {
+        if let Error::Syntax { file: path, .. }
+        | Error::Unreadable { input: path, .. }
+        | Error::Limit { input: path, .. } = &mut self
+        {
+            *path = if path.is_empty() { directory.to_owned() } else { join_paths(directory, path) };
+        }
+        self
+    }
 }

@@ -14,6 +14,10 @@ pub const NESTING: usize = 64;
 pub const MODULE_DEPTH: usize = 64;
 /// Module calls under one root module.
 pub const MODULE_CALLS: usize = 100_000;
+/// Terragrunt units in one run.
+pub const UNITS: usize = 100_000;
+/// Files that one Terragrunt unit includes, and that it reads. Further ones are unknown.
+pub const UNIT_FILES: usize = 256;
 /// Nodes in one graph.
 pub const NODES: usize = 2_000_000;
 /// Edges in one graph.

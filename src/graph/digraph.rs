@@ -42,8 +42,8 @@ impl Digraph {
         for root in graph.node_indices() {
             forward.move_to(root);
             while let Some(node) = forward.next(graph) {
- place[node.index()] = places.next_back().unwrap_or_default();
-}
+                place[node.index()] = places.next_back().unwrap_or_default();
+            }
         }
         // An edge leads back to the first node of each component, and no later node outside it leads into it.
         let mut is_head = FixedBitSet::with_capacity(count);

@@ -17,7 +17,7 @@ use crate::terraform::address::Address;
 use crate::terraform::release::{Release, Tool};
 
 /// The contents of every input but directories. `input` fields name the input that a clue came from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Clues {
     /// Without repeats of the same set of names.
     pub cycles: Vec<CycleError>,
@@ -47,6 +47,8 @@ pub struct Clues {
     pub unfinished_destroys: BTreeMap<(Address, bool), Option<Hidden>>,
     /// A log shows objects being refreshed.
     pub refresh_ran: bool,
+    /// The errors and plans again, by the Terragrunt unit, job or container whose name their lines have.
+    pub by_unit: BTreeMap<String, Clues>,
 }
 
 impl Clues {

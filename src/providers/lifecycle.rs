@@ -51,6 +51,11 @@ impl Providers {
         HOLDERS.rows(type_name).flatten().collect()
     }
 
+    /// Every type that has holders, sorted.
+    pub fn held_types(&self) -> impl Iterator<Item = &'static str> + use<> {
+        HOLDERS.all().iter().map(|&(name, _)| name).dedup()
+    }
+
     /// Whether the cloud is known to refuse to delete an object while one of type `user` uses it.
     pub fn is_held_by(&self, type_name: &str, user: &str) -> bool {
         self.holders(type_name).contains(&canonical(user).as_str())

@@ -1,6 +1,7 @@
 //! What one input has yielded so far, without repeats.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,6 +32,8 @@ pub enum Looks {
 
 pub struct Found<'a> {
     pub input: &'a str,
+    /// The unit that wrote the line at hand.
+    unit: Option<Rc<str>>,
     clues: &'a mut Clues,
     looks: Looks,
     anything: bool,
@@ -47,6 +50,7 @@ impl<'a> Found<'a> {
     pub fn new(input: &'a str, clues: &'a mut Clues) -> Found<'a> {
         Found {
             input,
+            unit: None,
             looks: Looks::Empty,
             anything: false,
             cycle_keys: clues.cycles.iter().map(|cycle| cycle_key(&cycle.names)).collect(),
@@ -62,10 +66,29 @@ impl<'a> Found<'a> {
         self.looks = self.looks.max(looks);
     }
 
+    pub fn set_unit(&mut self, unit: Option<Rc<str>>) {
+        if let Some(name) = unit.as_deref().filter(|name| !self.clues.by_unit.contains_key(*name)) {
+            self.clues.by_unit.insert(name.to_owned(), Clues::default());
+        }
+        self.unit = unit;
+    }
+
+    fn of_unit(&mut self) -> Option<&mut Clues> {
+        self.clues.by_unit.get_mut(self.unit.as_deref()?)
+    }
+
+    fn keep_for_unit<T: Clone + PartialEq>(&mut self, list: fn(&mut Clues) -> &mut Vec<T>, clue: &T) {
+        if let Some(known) = self.of_unit().map(list).filter(|known| known.len() < DIAGNOSTICS && !known.contains(clue))
+        {
+            known.push(clue.clone());
+        }
+    }
+
     /// CI systems repeat an error in a shortened form, which is no second cycle.
     pub fn cycle(&mut self, cycle: CycleError) {
         self.anything = true;
         let Some(first) = cycle.names.first() else { return };
+        self.keep_for_unit(|clues| &mut clues.cycles, &cycle);
         let is_new = self.cycle_keys.insert(cycle_key(&cycle.names));
         if let Some(known) = self.cycle_starts.get(first).map(|&index| &mut self.clues.cycles[index]) {
             if is_cut_from(&cycle, known) {
@@ -84,6 +107,7 @@ impl<'a> Found<'a> {
 
     pub fn self_reference(&mut self, reference: SelfReference) {
         self.anything = true;
+        self.keep_for_unit(|clues| &mut clues.self_references, &reference);
         let known = &mut self.clues.self_references;
         let index = *self.self_references.entry(reference.name.clone()).or_insert(known.len());
         match known.get_mut(index) {
@@ -129,6 +153,7 @@ impl<'a> Found<'a> {
 
     pub fn diagnostic(&mut self, diagnostic: Diagnostic) {
         self.anything = true;
+        self.keep_for_unit(|clues| &mut clues.diagnostics, &diagnostic);
         let known = &mut self.clues.diagnostics;
         if known.len() == DIAGNOSTICS {
             known.drain(DIAGNOSTICS / 2..DIAGNOSTICS * 3 / 4);
@@ -164,6 +189,9 @@ impl<'a> Found<'a> {
         self.anything = true;
         if let Some(release) = plan.release {
             self.release(release);
+        }
+        if self.clues.by_unit.len() > 1 {
+            self.of_unit().into_iter().for_each(|own| own.plans.push(plan.clone()));
         }
         self.clues.plans.push(plan);
     }

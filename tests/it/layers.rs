@@ -12,7 +12,7 @@ const LAYERS: &[&str] = &[
     "graph",
     "cut read report",
     "edit evaluate infer inputs patch secrets",
-    "rebuild",
+    "rebuild terragrunt",
     "foresee",
     // TRANSITION: findings comes before words.
     "findings untyped words",

@@ -46,9 +46,12 @@ pub fn follow(
     identity: String,
     dialect: Dialect,
     config: Config,
+    working: &str,
 ) -> Result<Config, Error> {
-    let (manifest, identities) = (Manifest::read(folder)?, FxHashMap::default());
-    let parsed = FxHashMap::from_iter([(identity.clone(), config.calls[0].module.clone())]);
+    let (manifest, identities) = (Manifest::read(folder, working)?, FxHashMap::default());
+    let elsewhere = config.module(0).map(|root| &root.directory).filter(|directory| !directory.is_empty());
+    let root = elsewhere.map_or_else(|| identity.clone(), |directory| folder.identity(directory));
+    let parsed = FxHashMap::from_iter([(root, config.calls[0].module.clone())]);
     let mut walk = Walk { modules, folder, identity, dialect, manifest, parsed, identities, config, items: 0 };
     let mut level = 0..1;
     for _ in 0..=limits::MODULE_DEPTH {

@@ -16,6 +16,14 @@ pub fn is_configuration_file(name: &str) -> bool {
     !name.starts_with('.') && [".tf", ".tf.json", ".tofu", ".tofu.json"].iter().any(|ending| name.ends_with(ending))
 }
 
+pub const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
+pub const STACK_FILE: &str = "terragrunt.stack.hcl";
+
+/// Whether a file of that name makes its directory a Terragrunt unit or stack.
+pub fn is_terragrunt_file(name: &str) -> bool {
+    UNIT_FILES.contains(&name) || name == STACK_FILE
+}
+
 pub fn is_tofu_file(name: &str) -> bool {
     is_configuration_file(name) && name.trim_end_matches(".json").ends_with(".tofu")
 }

@@ -33,16 +33,18 @@ struct Record {
 pub struct Manifest(FxHashMap<String, Record>);
 
 impl Manifest {
-    /// Empty where `init` has not run.
-    pub fn read(folder: &dyn Folder) -> Result<Manifest, Error> {
-        let path = join_paths(&folder.data_directory(), "modules/modules.json");
+    /// Empty where `init` has not run in `working`.
+    pub fn read(folder: &dyn Folder, working: &str) -> Result<Manifest, Error> {
+        let path = join_paths(&join_paths(working, &folder.data_directory()), "modules/modules.json");
         let Ok(file) = files::read(folder, path) else { return Ok(Manifest::default()) };
         let document: Document = serde_json::from_str(file.text.trim_start_matches('\u{feff}')).map_err(|error| {
             let (line, column) = (error.line(), error.column());
             let cause = format!("damaged at line {line}, column {column}; delete it and run `terraform init`");
             Error::Unreadable { input: file.path.clone(), cause }
         })?;
-        Ok(Manifest(document.modules.into_iter().flatten().map(|record| (call_path(&record.key), record)).collect()))
+        let entry =
+            |record: Record| (call_path(&record.key), Record { dir: join_paths(working, &record.dir), ..record });
+        Ok(Manifest(document.modules.into_iter().flatten().map(entry).collect()))
     }
 
     /// The directory of a call, unless it was installed from another source or in a version that no longer fits.
@@ -67,7 +69,7 @@ impl Installed {
     pub fn in_all(roots: &[&dyn Folder]) -> Installed {
         let mut installed: FxHashMap<_, BTreeMap<_, _>> = FxHashMap::default();
         for &root in roots {
-            let Ok(Manifest(records)) = Manifest::read(root) else { continue };
+            let Ok(Manifest(records)) = Manifest::read(root, "") else { continue };
             let downloaded =
                 records.into_values().filter(|record| !record.source.is_empty() && !is_path(&record.source));
             for record in downloaded.sorted_by(|ours, theirs| ours.key.cmp(&theirs.key)) {

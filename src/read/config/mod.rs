@@ -17,8 +17,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use files::is_configuration_file;
-pub use modules::Modules;
+#[allow(unused_imports)] // TRANSITION
+pub use files::{STACK_FILE, UNIT_FILES, is_configuration_file, is_terragrunt_file, read as read_file};
+#[allow(unused_imports)] // TRANSITION
+pub use modules::{Layout, Modules};
 
 use crate::error::Error;
 use crate::model::config::{Config, Module};

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::manifest::Installed;
@@ -22,6 +23,17 @@ pub type Constant = fn(&Config, u32, &Expr) -> Option<String>;
 /// By a directory's identity, with one module for each path by which root modules reach it.
 type Parsed = FxHashMap<(String, Dialect), Vec<Arc<Module>>>;
 
+/// Where a root module is, if not in its folder itself, as with a Terragrunt unit.
+#[derive(Default)]
+pub struct Layout {
+    pub directory: String,
+    pub downloaded: bool,
+    /// A directory whose files are copied over the module's.
+    pub beside: Option<String>,
+    /// Where `init` runs.
+    pub working: String,
+}
+
 /// Loads root modules. A folder with no identity of its own shares nothing with the others.
 pub struct Modules<'a> {
     roots: Vec<&'a dyn Folder>,
@@ -40,46 +52,57 @@ impl<'a> Modules<'a> {
 
     /// Loads what `release` would load, or else the release that the project asks for. Errors name files by `input`.
     pub fn load(&self, input: &str, folder: &dyn Folder, release: Option<Release>) -> Result<Config, Error> {
-        let names = files::list(folder, "")
-            .map_err(|error| Error::Unreadable { input: input.into(), cause: error.to_string() })?;
-        self.load_listed(input, folder, release, &names).map_err(|mut error| {
-            if let Error::Syntax { file: path, .. }
-            | Error::Unreadable { input: path, .. }
-            | Error::Limit { input: path, .. } = &mut error
-            {
-                *path = if path.is_empty() { input.to_owned() } else { join_paths(input, path) };
-            }
-            error
-        })
+        self.load_laid_out(input, folder, release, &Layout::default())
     }
 
-    fn load_listed(
+    pub fn load_laid_out(
         &self,
         input: &str,
         folder: &dyn Folder,
         release: Option<Release>,
-        names: &[String],
+        layout: &Layout,
     ) -> Result<Config, Error> {
+        self.load_root(input, folder, release, layout).map_err(|error| error.within(input))
+    }
+
+    fn load_root(
+        &self,
+        input: &str,
+        folder: &dyn Folder,
+        release: Option<Release>,
+        layout: &Layout,
+    ) -> Result<Config, Error> {
+        let list = |directory: &String| match files::list(folder, directory) {
+            Ok(names) => Ok((directory.clone(), names)),
+            Err(error) => Err(Error::Unreadable { input: directory.clone(), cause: error.to_string() }),
+        };
+        let mut listed: Vec<_> = layout.beside.iter().chain([&layout.directory]).map(list).try_collect()?;
+        if let [(_, beside), (_, own)] = &mut listed[..] {
+            own.retain(|name| beside.binary_search(name).is_err());
+        }
         let identity = folder.identity("");
-        let mut requirement = self.version_files.requirement(folder, &identity, names);
+        let mut requirement = self.version_files.requirement(folder, &identity, &listed[0].1);
         let release = release.or_else(|| requirement.pinned());
         let dialect = Dialect::of(release, requirement.tool);
-        let sources = files::read_all(folder, "", files::configuration(names, dialect))?;
+        let (mut sources, mut variable_files) = (Vec::new(), Vec::new());
+        for (directory, names) in listed.iter().rev() {
+            sources.extend(files::read_all(folder, directory, files::configuration(names, dialect))?);
+            variable_files.extend(files::read_all(folder, directory, files::variables(names))?);
+        }
         if sources.is_empty() {
             return Err(Error::Unrecognised { input: input.into(), cause: "the directory holds no .tf files".into() });
         }
-        let mut root = module::parse("", false, sources, dialect.may_be_legacy)?;
+        let mut root = module::parse(&layout.directory, layout.downloaded, sources, dialect.may_be_legacy)?;
         // Terraform refuses to run unless `required_version` holds, so that has the last word on versions.
         let of_files = requirement.clone();
         requirement.constraints.clear();
         [&root.requirement, &of_files].into_iter().for_each(|other| requirement.narrow(other));
         root.requirement = requirement;
         let calls = vec![Call { path: String::new(), caller: None, module: Some(Arc::new(root)) }];
-        let variable_files = files::read_all(folder, "", files::variables(names))?;
         let setting = |file: SourceFile| Variable::File { bytes: file.text.as_bytes().to_vec(), path: file.path };
         let variable_files = variable_files.into_iter().map(setting).collect();
         let config = Config { input: input.into(), calls, variable_files, release };
-        calls::follow(self, folder, identity, dialect, config)
+        calls::follow(self, folder, identity, dialect, config, &layout.working)
     }
 
     fn parsed(&self) -> MutexGuard<'_, Parsed> {

@@ -11,6 +11,7 @@ mod stream;
 mod wrapped;
 
 use std::io::{BufReader, Read};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -67,6 +68,8 @@ struct Router<'a, 'b> {
     frames: Frames,
     streams: Vec<Stream>,
     units: FxHashMap<String, usize>,
+    /// The unit of each stream.
+    names: Vec<Option<Rc<str>>>,
     latest: usize,
     wrappings: usize,
 }
@@ -74,7 +77,7 @@ struct Router<'a, 'b> {
 impl<'a, 'b> Router<'a, 'b> {
     fn new(found: &'a mut Found<'b>) -> Self {
         let (frames, units) = Default::default();
-        Router { found, frames, streams: vec![Stream::default()], units, latest: 0, wrappings: 0 }
+        Router { found, frames, streams: vec![Stream::default()], units, names: vec![None], latest: 0, wrappings: 0 }
     }
 
     fn line(&mut self, raw: &str, outer_unit: Option<&str>) -> Result<(), Error> {
@@ -97,12 +100,15 @@ impl<'a, 'b> Router<'a, 'b> {
 
     /// A line with no unit continues an unfinished error: the terminal wrapped it after the prefix was added.
     fn stream_of(&mut self, unit: Option<&str>) -> usize {
-        self.latest = match unit {
+        let index = match unit {
             None if self.streams[self.latest].is_mid_message() => self.latest,
             None => 0,
             Some(unit) => self.units.get(unit).copied().unwrap_or_else(|| self.add_stream(unit)),
         };
-        self.latest
+        if std::mem::replace(&mut self.latest, index) != index {
+            self.found.set_unit(self.names[index].clone());
+        }
+        index
     }
 
     fn add_stream(&mut self, unit: &str) -> usize {
@@ -110,6 +116,7 @@ impl<'a, 'b> Router<'a, 'b> {
             return 0;
         }
         self.units.insert(unit.to_owned(), self.streams.len());
+        self.names.push(Some(unit.trim_matches(['[', ']', ' ']).into()));
         self.streams.push(Stream::default());
         self.streams.len() - 1
     }
@@ -164,6 +171,9 @@ impl<'a, 'b> Router<'a, 'b> {
         for index in 0..self.streams.len() {
             self.close_document(index)?;
         }
-        self.streams.into_iter().try_for_each(|stream| stream.finish(self.found))
+        self.streams.into_iter().zip(self.names).try_for_each(|(stream, name)| {
+            self.found.set_unit(name);
+            stream.finish(self.found)
+        })
     }
 }

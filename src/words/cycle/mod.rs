@@ -3,7 +3,7 @@
 mod configuration;
 mod destroy;
 mod gaps;
-mod units;
+pub mod units;
 
 pub use gaps::gap;
 

@@ -117,6 +117,11 @@ pub fn variable_values(file: &SourceFile) -> Result<Vec<Attribute>, Error> {
     body.map(|body| body.attributes).map_err(|fault| fault.error(file))
 }
 
+/// One of Terragrunt's files. Its spans have 0 for the file.
+pub fn terragrunt_file(file: &SourceFile) -> Result<Body, Error> {
+    parse(file, whole(file, 0), false, shape::TERRAGRUNT).map_err(|fault| fault.error(file))
+}
+
 /// An expression that stands alone, such as the value of a `-var`.
 pub fn expression(text: &str) -> Option<Expr> {
     let text = text.trim();

@@ -3,6 +3,9 @@
 use super::{Attribute, Block, Body, Expr, ExprKind};
 use crate::source::Span;
 
+/// The parent of the blocks in one of Terragrunt's files.
+pub const TERRAGRUNT: &str = "terragrunt";
+
 /// Turns the attributes that Terraform reads as blocks inside a `parent` block into blocks. A file has no parent.
 pub fn find_blocks(body: &mut Body, parent: &str) {
     for attribute in std::mem::take(&mut body.attributes) {
@@ -18,6 +21,9 @@ pub fn find_blocks(body: &mut Body, parent: &str) {
 fn label_count(parent: &str, attribute: &Attribute) -> Option<usize> {
     let is_resource = matches!(parent, "resource" | "data" | "ephemeral" | "action" | "removed");
     Some(match (parent, attribute.name.as_str()) {
+        (TERRAGRUNT, "dependency" | "feature") | ("terraform", "extra_arguments") => 1,
+        (TERRAGRUNT, "dependencies" | "locals" | "terraform") => 0,
+        (TERRAGRUNT, "include") => usize::from(attribute.value.as_object()?.first()?.1.as_object().is_some()),
         ("", "resource" | "data" | "ephemeral" | "action") | ("check", "data") => 2,
         ("", "variable" | "output" | "module" | "provider" | "check") => 1,
         ("", "locals" | "terraform" | "moved" | "import" | "removed")
@@ -30,7 +36,7 @@ fn label_count(parent: &str, attribute: &Attribute) -> Option<usize> {
         | ("lifecycle" | "output", "precondition" | "postcondition" | "action_trigger") => 0,
         (_, "lifecycle" | "connection") if is_resource => 0,
         (_, "provisioner") if is_resource => 1,
-        ("" | "locals" | "module" | "variable" | "output", _) => return None,
+        ("" | TERRAGRUNT | "locals" | "module" | "variable" | "output", _) => return None,
         (_, "dynamic") if holds(&attribute.value, "content") => 1,
         _ if holds(&attribute.value, "dynamic") && holds(&attribute.value, "content") => 0,
         _ => return None,
