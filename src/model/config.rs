@@ -256,7 +256,7 @@ impl Item {
     pub fn is_self_reference(&self, reference: &Reference) -> bool {
         reference.target == self.name
             && matches!(self.kind, ItemKind::Resource(_) | ItemKind::Local)
-            && matches!(reference.role, Role::Argument | Role::Repetition)
+            && matches!(reference.role, Role::Argument | Role::Repetition | Role::Condition)
             && !matches!(reference.argument.split('.').next(), Some("provisioner" | "connection"))
     }
 }

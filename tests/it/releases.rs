@@ -129,6 +129,35 @@ fn a_check_makes_no_cycle_in_a_plan_that_leaves_the_waiting_resource_alone() {
 }
 
 #[test]
+fn a_check_in_a_module_with_no_instances_is_only_noted() {
+    let root = CHECKED[0].1.replace("{ source = \"./m\" }", "{\n source = \"./m\"\n count = 0\n}");
+    let report = explain(&[], &[("main.tf", &root), CHECKED[1]]);
+    assert_eq!((report.findings.len(), report.gaps.len()), (0, 1));
+}
+
+#[test]
+fn a_condition_cannot_name_its_own_resource() {
+    let text = "resource \"x_y\" \"a\" {\n lifecycle {\n postcondition { condition = x_y.a.ready }\n }\n}\n";
+    assert_eq!(explain(&[], &[("main.tf", text)]).findings[0].code, tfknot::report::Code::SelfReference);
+}
+
+#[test]
+fn a_removed_block_forgets_by_default_only_in_opentofu() {
+    let files = [("main.tf", "resource \"x_y\" \"a\" {}\nremoved { from = x_y.old }\n")];
+    let object = |name, more: serde_json::Value| serde_json::json!({"mode": "managed", "type": "x_y", "name": name, "instances": [more]});
+    let dependent = serde_json::json!({"dependencies": ["x_y.a"], "create_before_destroy": true});
+    let objects = [object("a", serde_json::json!({})), object("gone", dependent), object("old", serde_json::json!({}))];
+    let state = serde_json::json!({"version": 4, "serial": 1, "lineage": "l", "resources": objects}).to_string();
+    let destroys_old = |release: &str| {
+        let options = Options { release: Some(release.parse().unwrap()), ..Options::default() };
+        let report =
+            try_explain(&["Error: Cycle: x_y.gone (destroy), x_y.a (destroy), x_y.a", &state], &files, &options);
+        report.unwrap().findings[0].fixes.iter().any(|fix| format!("{:?}", fix.destroys).contains("old"))
+    };
+    assert_eq!(["1.15.5", "opentofu-1.11.5"].map(destroys_old), [true, false]);
+}
+
+#[test]
 fn in_opentofu_a_provider_cannot_call_its_own_function() {
     let files = [("main.tf", "provider \"x\" { host = provider::x::f() }\n")];
     assert_eq!(["1.15.5", "opentofu-1.11.5"].map(|release| on(release, &files).findings.len()), [0, 1]);

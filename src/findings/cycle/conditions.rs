@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Gap;
+use crate::evaluate::Evaluator;
 use crate::findings::Context;
 use crate::graph::Component;
 use crate::model::config::{Config, ItemKind, Role};
@@ -13,26 +14,33 @@ use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::{Release, Tool};
 
-/// The configuration's cycles, but for those that need a change which the plan does not make.
+/// The configuration's cycles, but for those that need a change which the plan does not make, or a block that has
+/// no instances.
 pub fn cycles(context: &Context, config: &Config, plan: Option<&Plan>, gaps: &mut Vec<Gap>) -> Vec<Component> {
     let (clues, mut cycles) = (context.clues, context.graph.components());
     if !clues.cycles.is_empty() || !clues.graphs.is_empty() {
         return cycles;
     }
     gaps.extend(by_release(context, config, &cycles));
+    let evaluator = Evaluator::new(config);
+    let has_none = |block: &&Address| evaluator.instances(block).is_some_and(|instances| instances.is_empty());
     cycles.retain(|cycle| {
         let Some(resources) = context.graph.changes_that_close(cycle) else { return true };
+        let in_check = |address: &&Address| {
+            let block = context.graph.block(address).and_then(|vertex| context.graph.resource(vertex));
+            block.is_some_and(|block| block.in_check)
+        };
+        let checks = cycle.nodes.iter().map(|node| &node.address).filter(in_check).collect_vec();
         let closes = |change: &Change| {
             (change.action.creates() || change.action == Action::Update)
                 && change.address.as_ref().is_some_and(|address| resources.contains(&&address.without_keys()))
         };
+        let is_off = resources.iter().all(has_none) || !checks.is_empty() && checks.iter().all(has_none);
         let is_closed = plan.filter(|plan| plan.complete).map(|plan| plan.changes.iter().any(closes));
+        let is_closed = if is_off { Some(false) } else { is_closed };
         if is_closed != Some(true) {
-            let in_check = |address: &&Address| {
-                matches!(config.item_at(address), Some((_, item)) if matches!(&item.kind, ItemKind::Resource(it) if it.in_check))
-            };
-            let check = cycle.nodes.iter().map(|node| &node.address).find(in_check).cloned();
-            gaps.push(Gap::DependsOnChange { resources: resources.into_iter().cloned().collect(), check });
+            let (resources, check) = (resources.into_iter().cloned().collect(), checks.first().copied().cloned());
+            gaps.push(Gap::DependsOnChange { resources, check });
         }
         is_closed != Some(false)
     });

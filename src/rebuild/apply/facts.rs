@@ -94,10 +94,4 @@ impl Facts<'_> {
         effective.extend(saying.iter().copied().chain(forced).map(|block| block as usize));
         effective
     }
-
-    /// The addresses of the managed instances with that fate.
-    pub fn addresses(&self, fate: Fate) -> Vec<String> {
-        let matching = self.instances.iter().filter(|instance| instance.fate == fate && instance.address.is_managed());
-        matching.map(|instance| instance.address.to_string()).collect()
-    }
 }

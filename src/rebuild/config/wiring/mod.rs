@@ -1,5 +1,8 @@
 //! Turns references into arcs.
 
+mod modules;
+mod triggers;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +13,6 @@ use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceI
 use crate::terraform::address::{Address, Mode, Object, join};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
-use crate::terraform::structure::{self, Nesting, Part};
 
 /// Where a call's vertices stand, from its first.
 pub const START: u32 = 0;
@@ -174,47 +176,6 @@ impl Wiring<'_> {
         }
     }
 
-    /// A resource waits for a step that runs each action before its change, and that for the action and the condition.
-    fn add_triggers(&mut self, call: u32, resource: u32, item: &Item) {
-        let references = item.references.iter().zip(0..).filter(|(reference, _)| reference.role == Role::BeforeChange);
-        let references = references.map(|(it, reference)| (it, ReferenceId { call, item: resource, reference }));
-        let is_action = |reference: &Reference| reference.target.starts_with(Mode::Action.prefix());
-        for (named, id) in references.clone().filter(|(it, _)| is_action(it)).unique_by(|(it, _)| &it.target) {
-            let Some(&action) = self.config.module(call).and_then(|it| it.by_name.get(&named.target)) else { continue };
-            let trigger = self.add(call, Kind::Trigger { resource, action });
-            self.connect(self.at(call, ITEMS + resource), trigger, Reason::Reference, Some(id), false);
-            for (reference, id) in references.clone().filter(|(it, _)| !is_action(it) || it.target == named.target) {
-                self.add_reference(trigger, Reason::Reference, id, reference, false);
-            }
-        }
-    }
-
-    /// The data sources of checks are read again once every change is made.
-    fn add_check_arcs(&mut self) {
-        let (mut readers, mut managed) = (Vec::new(), Vec::new());
-        for (call, module) in installed(self.config) {
-            for (item, vertex) in module.items.iter().zip(self.at(call, ITEMS)..) {
-                match &item.kind {
-                    ItemKind::Resource(resource) if resource.in_check => readers.push(vertex),
-                    ItemKind::Resource(resource) if resource.mode == Mode::Managed => managed.push(vertex),
-                    _ => {}
-                }
-            }
-        }
-        if !readers.is_empty() {
-            let checks = self.add(0, Kind::Checks);
-            let ends = readers.into_iter().map(|from| (from, checks)).chain(managed.into_iter().map(|to| (checks, to)));
-            ends.for_each(|(from, to)| self.connect(from, to, Reason::ChecksLast, None, false));
-        }
-    }
-
-    /// Where the resource waits for the action itself, the action may still refer to it.
-    fn triggers(&self, call: u32, resource: &Reference, action: &Item) -> bool {
-        let resource = self.config.module(call).and_then(|module| module.item(&resource.target));
-        !self.release.has(Switch::TriggerSteps)
-            && resource.is_some_and(|item| item.references.iter().any(|reference| reference.target == action.name))
-    }
-
     fn add_reference(&mut self, from: u32, reason: Reason, id: ReferenceId, reference: &Reference, varies: bool) {
         if let Some(provider) = reference.target.strip_prefix("provider.") {
             if self.release.has(Switch::FunctionsAwaitProvider) {
@@ -286,46 +247,5 @@ impl Wiring<'_> {
     fn provider(&mut self, call: u32, name: &str) -> u32 {
         let Wired { vertices, first_vertex, .. } = &mut self.graph;
         self.providers.vertex(call, name, first_vertex, vertices)
-    }
-
-    fn add_module_arcs(&mut self) {
-        for vertex in 0..self.graph.vertices.len() as u32 {
-            let call = self.graph.vertices[vertex as usize].call;
-            let Some(part) = self.part(vertex).filter(|_| call != 0) else { continue };
-            self.add_structural(vertex, part, self.at(call, START), Part::Start, Nesting::Same);
-            if part == Part::Member {
-                self.add_structural(self.at(call, END), Part::End, vertex, part, Nesting::Same);
-                continue;
-            }
-            let callers = std::iter::successors(Some(call), |&call| Some(self.config.calls[call as usize].caller?.0));
-            let callers: Vec<u32> = callers.skip(1).filter(|&caller| caller != 0).collect();
-            for &caller in &callers {
-                self.add_structural(self.at(caller, END), Part::End, vertex, part, Nesting::Descendant);
-            }
-            if let Some(&parent) = callers.first() {
-                self.add_structural(vertex, part, self.at(parent, START), Part::Start, Nesting::Parent);
-            }
-        }
-    }
-
-    fn add_structural(&mut self, from: u32, waiter: Part, to: u32, awaited: Part, nesting: Nesting) {
-        if let Some(reason) = structure::of_modules(self.release, waiter, awaited, nesting) {
-            self.connect(from, to, reason, None, false);
-        }
-    }
-
-    /// `None` for what Terraform makes no node of.
-    fn part(&self, vertex: u32) -> Option<Part> {
-        match self.graph.vertices[vertex as usize] {
-            Vertex { kind: Kind::Start, .. } => Some(Part::Start),
-            Vertex { kind: Kind::End, .. } => Some(Part::End),
-            Vertex { kind: Kind::Trigger { .. }, .. } => None,
-            Vertex { kind: Kind::Item(item), call } => match self.config.module(call)?.items[item as usize].kind {
-                ItemKind::Call(_) | ItemKind::Import { .. } => None,
-                ItemKind::Provider { .. } => self.providers.is_used(vertex).then_some(Part::Member),
-                _ => Some(Part::Member),
-            },
-            _ => Some(Part::Member),
-        }
     }
 }
