@@ -40,6 +40,21 @@ impl<'a> Declared<'a> {
         self.add_lines(block.span, last.map(|last| last.span), &format!("{name} = {value}"), false)
     }
 
+    /// As [`Declared::set`], but a new argument opens the block, as `provider` does by custom.
+    pub fn set_first(&self, name: &str, value: impl Display) -> Option<Edits<'a>> {
+        let body = &self.block.body;
+        let first = body.attributes.iter().map(|it| it.span).chain(body.blocks.iter().map(|it| it.span)).min();
+        let first = first.filter(|_| body.value(name).is_none()).map(|first| self.with_comments(first));
+        let file = self.own_hcl(self.item.span)?;
+        let Some(lines) =
+            first.filter(|it| it.file == self.item.span.file).and_then(|it| own_lines(&file.text, it.range()))
+        else {
+            return self.set(&self.block, name, value);
+        };
+        let line = format!("{}{name} = {value}\n\n", indent_at(&file.text, lines.start));
+        Some(Edits::splice(file, lines.start..lines.start, line, false))
+    }
+
     pub fn rename(&self, argument: &Attribute, name: &str) -> Option<Edits<'a>> {
         let word = Span { end: argument.span.start + argument.name.len() as u32, ..argument.span };
         let file = self.own_hcl(word).filter(|file| file.text.get(word.range()) == Some(&argument.name))?;
@@ -103,7 +118,22 @@ impl<'a> Declared<'a> {
     /// Removes an argument, a nested block or the whole block, with its lines.
     pub fn remove(&self, span: Span) -> Option<Edits<'a>> {
         let file = self.own_hcl(span)?;
-        Some(Edits::splice(file, own_lines(&file.text, span.range()).unwrap_or(span.range()), String::new(), true))
+        Some(Edits::splice(
+            file,
+            own_lines(&file.text, with_comma(&file.text, span.range())).unwrap_or(span.range()),
+            String::new(),
+            true,
+        ))
+    }
+
+    /// An argument, entry or block with the comments that stand directly above it.
+    pub fn with_comments(&self, span: Span) -> Span {
+        let text = &self.module.files[span.file as usize].text;
+        let start = line_start(text, span.start as usize);
+        let above = text[..start].split_inclusive('\n').rev().take_while(|line| is_comment(line.trim_start()));
+        let first = start - above.map(str::len).sum::<usize>();
+        let starts_line = text[start..span.start as usize].trim().is_empty();
+        if starts_line { Span { start: (first + indent_at(text, first).len()) as u32, ..span } } else { span }
     }
 
     /// Removes those entries of a list or map for whose bytes `goes` holds. This works in JSON too.
@@ -176,6 +206,10 @@ impl<'a> Declared<'a> {
     }
 }
 
+fn is_comment(text: &str) -> bool {
+    text.starts_with('#') || text.starts_with("//")
+}
+
 fn with_comma(text: &str, entry: Range<usize>) -> Range<usize> {
     let after = text[entry.end..].trim_start_matches([' ', '\t']).strip_prefix(',');
     entry.start..after.map_or(entry.end, |after| text.len() - after.len())
@@ -185,6 +219,6 @@ fn with_comma(text: &str, entry: Range<usize>) -> Range<usize> {
 fn own_lines(text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
     let lines = line_start(text, bytes.start)..next_line(text, bytes.end);
     let after = text[bytes.end..lines.end].trim();
-    let is_last = after.is_empty() || after.starts_with('#') || after.starts_with("//");
+    let is_last = after.is_empty() || is_comment(after);
     (is_last && text[lines.start..bytes.start].trim().is_empty()).then_some(lines)
 }

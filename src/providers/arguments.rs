@@ -1,109 +1,107 @@
-//! Which arguments are easy to change, and which are structural.
+//! What the name of an argument says about its use, in any provider or module.
 
-/// What an argument means to the object that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Weight {
-    /// It only describes the object, as a tag does.
-    Descriptive,
-    Ordinary,
-    /// The object cannot exist or be reached without it, as with `vpc_id`.
-    Structural,
+use super::Block;
+
+/// How much an argument needs the object whose value it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// It only describes its own object, as a tag does.
+    Label,
+    /// It is text to the cloud, as an environment variable is, so the other object may come later.
+    Mention,
+    Unknown,
+    /// The cloud looks the other object up, so that must exist first.
+    Link,
 }
 
-/// The last word of a descriptive argument's name.
-const DESCRIPTIVE: &[&str] = &["tag", "tags", "labels", "annotations", "description", "comment"];
+const LABELS: &str = "tag tags labels annotations description comment";
+/// Whatever stands inside these is text.
+const TEXTS: &str = "environment variables vars app_settings statement condition triggers keepers triggers_replace";
+/// The last words of arguments that hold text.
+const TEXT_VALUES: &str = "value values origins urls uris url uri password data script command args content body string \
+                           definition definitions source_arn audience";
+/// What an object cannot exist or be reached without, in the singular and with no `_id`, `_arn` or `_name`.
+const STRUCTURAL: &str = "vpc subnet subnet_group network subnetwork vpc_zone_identifier zone region location project \
+                          resource_group parent cluster role instance_profile launch_template launch_configuration \
+                          load_balancer rest_api oidc_provider host endpoint token ca_certificate client_certificate \
+                          client_key";
+const IDENTIFYING: &str = "id arn name identifier link email url alias";
+/// The settings of a provider that say which system it manages.
+const ENDPOINTS: &str = "host endpoint url address server kubernetes subscription_id";
+/// The last words of types that only join two objects, or give one a setting.
+const JOINS: &str = "attachment association membership member binding assignment grant grants permission permissions";
 
-/// How a structural argument's name ends, in the singular and without `_id`, `_arn` or `_name`.
-const STRUCTURAL: &[&str] = &[
-    "vpc",
-    "subnet",
-    "subnet_group",
-    "network",
-    "subnetwork",
-    "vpc_zone_identifier",
-    "zone",
-    "region",
-    "location",
-    "project",
-    "resource_group",
-    "parent",
-    "cluster",
-    "role",
-    "instance_profile",
-    "launch_template",
-    "launch_configuration",
-    "load_balancer",
-    "rest_api",
-    "oidc_provider",
-    "host",
-    "endpoint",
-    "token",
-    "ca_certificate",
-    "client_certificate",
-    "client_key",
-];
+/// The fields that one rule resource cannot have beside another group: ranges, and the group itself.
+pub const RULE_SOURCES: [&[&str]; 2] = [&["cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids"], &["self"]];
+
+fn ends_with_any(name: &str, words: &str) -> bool {
+    words.split(' ').any(|word| name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
+}
+
+/// `role` for `role_arns`.
+fn stem(name: &str) -> &str {
+    let singular = name.trim_end_matches('s');
+    singular.rsplit_once('_').filter(|(_, last)| ends_with_any(last, IDENTIFYING)).map_or(singular, |(stem, _)| stem)
+}
 
 /// `path` is an argument with the blocks and keys around it, joined by dots.
-pub fn weight(path: &str) -> Weight {
-    let ends_with_word =
-        |name: &str, word: &&str| name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'));
-    let is_structural = |name: &str| {
-        let singular = name.trim_end_matches('s');
-        let stem = ["_id", "_arn", "_name"].iter().find_map(|ending| singular.strip_suffix(ending)).unwrap_or(singular);
-        STRUCTURAL.iter().any(|word| ends_with_word(stem, word))
-    };
-    if path.split('.').any(|name| DESCRIPTIVE.iter().any(|word| ends_with_word(name, word))) {
-        Weight::Descriptive
-    } else if path.split('.').any(is_structural) {
-        Weight::Structural
+pub fn need(path: &str) -> Need {
+    let has = |words| path.split('.').any(|name| ends_with_any(name, words));
+    // A policy's principals must exist, and Kubernetes itself reads the annotations under its own prefix.
+    if has("principals Principal") || path.contains("annotations.kubernetes.io/") {
+        Need::Link
+    } else if has(LABELS) {
+        Need::Label
+    } else if has(TEXTS) || path.rsplit('.').take(1).any(|last| ends_with_any(last, TEXT_VALUES)) {
+        Need::Mention
     } else {
-        Weight::Ordinary
+        Need::Unknown
     }
 }
 
-/// A part of a resource that can also be written as a resource of its own.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Separable {
-    pub type_name: &'static str,
-    /// The arguments or nested blocks that make the part.
-    pub arguments: &'static [&'static str],
-    /// What people call it.
-    pub noun: &'static str,
-    pub separate_type: &'static str,
+pub fn is_structural(path: &str) -> bool {
+    need(path) != Need::Label && path.split('.').any(|name| ends_with_any(stem(name), STRUCTURAL))
 }
 
-const fn part(
-    type_name: &'static str,
-    arguments: &'static [&'static str],
-    noun: &'static str,
-    separate_type: &'static str,
-) -> Separable {
-    Separable { type_name, arguments, noun, separate_type }
+/// Whether an attribute stands for the object itself, as `function_name` does and a subnet's `vpc_id` does not.
+pub fn identifies(type_name: &str, attribute: &str) -> bool {
+    attribute.split('_').all(|word| ends_with_any(word, IDENTIFYING) || type_name.split('_').any(|own| own == word))
 }
 
-pub const SECURITY_GROUP_RULES: Separable =
-    part("aws_security_group", &["ingress", "egress"], "inline rules", "aws_security_group_rule");
+/// Whether an argument is named after a type, as `target_pools` is after `google_compute_target_pool`.
+pub fn is_named_after(path: &str, type_name: &str) -> bool {
+    let is_version = |word: &&str| word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    let subject = type_name.rsplit('_').find(|word| !is_version(word)).unwrap_or_default().trim_end_matches('s');
+    path.split('.').any(|name| ends_with_any(&stem(name).replace('-', "_"), subject))
+}
 
-const SEPARABLE: &[Separable] = &[
-    SECURITY_GROUP_RULES,
-    part("aws_network_acl", &["ingress", "egress"], "inline rules", "aws_network_acl_rule"),
-    part("aws_route_table", &["route"], "inline routes", "aws_route"),
-    part("aws_iam_role", &["inline_policy"], "inline policies", "aws_iam_role_policy"),
-    part("aws_iam_role", &["managed_policy_arns"], "managed policies", "aws_iam_role_policy_attachment"),
-    part("aws_s3_bucket", &["policy"], "policy", "aws_s3_bucket_policy"),
-    part("aws_sqs_queue", &["policy"], "policy", "aws_sqs_queue_policy"),
-    part("aws_sqs_queue", &["redrive_allow_policy"], "redrive allow policy", "aws_sqs_queue_redrive_allow_policy"),
-    part("aws_sns_topic", &["policy"], "policy", "aws_sns_topic_policy"),
-    part("aws_kms_key", &["policy"], "policy", "aws_kms_key_policy"),
-    part("aws_secretsmanager_secret", &["policy"], "policy", "aws_secretsmanager_secret_policy"),
-    part("azurerm_network_security_group", &["security_rule"], "inline rules", "azurerm_network_security_rule"),
-    part("azurerm_route_table", &["route"], "inline routes", "azurerm_route"),
-    part("azurerm_key_vault", &["access_policy"], "access policies", "azurerm_key_vault_access_policy"),
-];
+/// The paths of the arguments that are named after a type, shortest first.
+pub fn named_after(schema: &Block, type_name: &str) -> Vec<String> {
+    const DEEPEST: usize = 3;
+    let (mut level, mut found) = (vec![(String::new(), schema)], Vec::new());
+    for _ in 0..DEEPEST {
+        for (outer, block) in std::mem::take(&mut level) {
+            for argument in block.attributes.iter().filter(|it| it.is_argument() || it.is_block) {
+                let path = format!("{outer}{}", argument.name);
+                level.extend(argument.nested.as_deref().map(|inner| (format!("{path}."), inner)));
+                found.extend(is_named_after(&argument.name, type_name).then_some(path));
+            }
+        }
+    }
+    found
+}
 
-/// The parts of a type that can stand alone.
-pub fn separable_parts(type_name: &str) -> impl Iterator<Item = &'static Separable> {
-    SEPARABLE.iter().filter(move |part| part.type_name == type_name)
+/// Whether an attribute is an address on the network, which a cloud seldom checks.
+pub fn is_host(attribute: &str) -> bool {
+    ends_with_any(attribute, "uri url hostname fqdn endpoint domain_name host")
+}
+
+pub fn is_endpoint(setting: &str) -> bool {
+    ends_with_any(setting, ENDPOINTS)
+}
+
+pub fn only_joins(type_name: &str) -> bool {
+    ends_with_any(type_name, JOINS)
 }
 
 /// Whether an attribute is a name that comes back as it was given.
@@ -113,7 +111,7 @@ pub fn is_given_name(attribute: &str) -> bool {
 
 /// The inputs that a module's output of this name usually repeats, likeliest first.
 pub fn inputs_repeated_by(output: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(output).chain((output == "cluster_name").then_some("name"))
+    [output].into_iter().filter(|it| is_given_name(it)).chain((output == "cluster_name").then_some("name"))
 }
 
 #[cfg(test)]
@@ -121,16 +119,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn weights_go_by_whole_words() {
-        for (path, expected) in [
-            ("private_subnet_tags.Cluster", Weight::Descriptive),
-            ("vpc_config.subnet_ids", Weight::Structural),
-            ("oidc_providers.main.provider_arn", Weight::Structural),
-            ("cluster_ca_certificate", Weight::Structural),
-            ("ghost", Weight::Ordinary),
-            ("environment.variables.QUEUE", Weight::Ordinary),
+    fn names_are_read_by_whole_words() {
+        for (path, expected, structural) in [
+            ("private_subnet_tags.Cluster", Need::Label, false),
+            ("vpc_config.subnet_ids", Need::Unknown, true),
+            ("oidc_providers.main.provider_arn", Need::Unknown, true),
+            ("ghost", Need::Unknown, false),
+            ("environment.variables.QUEUE", Need::Mention, false),
+            ("statement.principals.identifiers", Need::Link, false),
         ] {
-            assert_eq!(weight(path), expected, "{path}");
+            assert_eq!((need(path), is_structural(path)), (expected, structural), "{path}");
         }
+        assert!(identifies("aws_lambda_function", "function_name") && !identifies("aws_subnet", "vpc_id"));
+        assert!(
+            is_named_after("spec.secret_names", "kubernetes_secret_v1") && !is_named_after("secretary", "a_secret")
+        );
     }
 }

@@ -19,6 +19,8 @@ pub enum Switch {
     MovedBlocks,
     /// `import` blocks.
     ImportBlocks,
+    /// The `id` of an import may be an expression.
+    ImportIdExpressions,
     /// `check` blocks.
     CheckBlocks,
     /// `removed` blocks.
@@ -169,7 +171,7 @@ const TERRAFORM: &[Row] = &[
     ((1, 3, 5), &[], &[DestroyNeedsEveryInstance]),
     ((1, 4, 0), &[NewObjectsHaveDependencies], &[]),
     ((1, 5, 0), &[ImportBlocks, CheckBlocks], &[]),
-    ((1, 6, 0), &[BlockAwaitsReferences, PreciseTry], &[]),
+    ((1, 6, 0), &[BlockAwaitsReferences, PreciseTry, ImportIdExpressions], &[]),
     ((1, 7, 0), &[RemovedBlocks, RepeatedInstanceAwaitsBlock], &[]),
     ((1, 8, 0), &[PlanSaysApplyable], &[]),
     ((1, 8, 1), &[WholeModuleAwaitsStart], &[]),

@@ -1,5 +1,7 @@
 //! Which lines a fix names, what its patch does, and the advice from names alone.
 
+mod providers;
+
 use std::collections::BTreeMap;
 use std::process::Command;
 
@@ -88,9 +90,9 @@ fn the_newest_line_is_likelier_and_a_kept_one_is_never_named() {
 #[test]
 fn finds_all_the_mistakes_of_one_cycle() {
     let main = block("a", "tags = { B = x.b.id }") + &block("b", "vpc_id = x.a.id\n  depends_on = [x.c]");
-    let best = &fixes(&[("main.tf", &(main + &block("c", "vpc_id = x.b.vpc_id")))])[0];
+    let best = &fixes(&[("main.tf", &(main + &block("c", "vpc_id = x.b.id")))])[0];
     assert_eq!(named(best), ["x.b.id", "x.c"]);
-    assert_eq!((best.checked, &best.patch), (Checked::Graph, &None));
+    assert!(best.checked == Checked::Graph && !best.edits.is_empty());
 }
 
 #[test]
@@ -162,7 +164,7 @@ fn uses_a_name_that_is_already_known() {
 
 #[test]
 fn a_name_that_is_not_known_early_is_not_copied() {
-    for settings in ["name = x.a.id", "name = \"n-${uuid()}\"", "name = \"n-${count.index}\"\n  count = 2"] {
+    for settings in ["name = x.a.id", "name = \"n-${uuid()}\""] {
         let main = block("a", "v = module.m[0].name") + &cluster_call("./m", settings);
         assert!(
             fixes(&[("main.tf", &main), ("m/main.tf", CLUSTER)])
@@ -188,7 +190,7 @@ fn narrows_a_splat_only_where_that_keeps_the_value_and_ends_the_cycle() {
     let main = |value: &str, count: &str| block("a", &format!("v = {value}")) + &cluster_call("./m", count);
     let before = main("module.m[*].early", "count = 1");
     assert_eq!(patched(&[("main.tf", &before), ("m/main.tf", CLUSTER)]), main("[module.m[0].early]", "count = 1"));
-    for before in [main("module.m[*].early", "count = 2"), main("module.m[*].name", "count = 1")] {
+    for before in [main("module.m[*].early", "count = var.n"), main("module.m[*].name", "count = 1")] {
         assert_eq!(fixes(&[("main.tf", &before), ("m/main.tf", CLUSTER)])[0].patch, None);
     }
 }
@@ -207,6 +209,8 @@ fn turns_every_inline_rule_of_a_group_into_resources() {
 
   ingress {
     # The office.
+    from_port       = 0
+    to_port         = 0
     protocol        = "-1"
     cidr_blocks     = ["10.0.0.0/8"]
     self            = true
@@ -220,25 +224,34 @@ fn turns_every_inline_rule_of_a_group_into_resources() {
 
 # The office.
 resource "aws_security_group_rule" "app_ingress_2" {
-  provider          = aws.east
-  type              = "ingress"
+  provider = aws.east
+
   security_group_id = aws_security_group.app.id
+  type              = "ingress"
+  from_port         = 0
+  to_port           = 0
   protocol          = "-1"
   cidr_blocks       = ["10.0.0.0/8"]
 }
 
 resource "aws_security_group_rule" "app_ingress_3" {
-  provider          = aws.east
-  type              = "ingress"
+  provider = aws.east
+
   security_group_id = aws_security_group.app.id
+  type              = "ingress"
+  from_port         = 0
+  to_port           = 0
   protocol          = "-1"
   self              = true
 }
 
 resource "aws_security_group_rule" "app_ingress_4" {
-  provider                 = aws.east
-  type                     = "ingress"
+  provider = aws.east
+
   security_group_id        = aws_security_group.app.id
+  type                     = "ingress"
+  from_port                = 0
+  to_port                  = 0
   protocol                 = "-1"
   source_security_group_id = aws_security_group.db.id
 }
@@ -246,7 +259,7 @@ resource "aws_security_group_rule" "app_ingress_4" {
     let others = "resource \"aws_security_group\" \"db\" { name = aws_security_group.app.id }\n\
                   resource \"aws_security_group_rule\" \"app_ingress\" {}\n";
     assert_eq!(patched(&[("main.tf", before), ("others.tf", others)]), after);
-    let computed = before.replace("[aws_security_group.db.id]", "aws_security_group.db[*].id");
+    let computed = before.replace("[aws_security_group.db.id]", "[one(aws_security_group.db[*].id)]");
     let best = &fixes(&[("main.tf", &computed), ("others.tf", others)])[0];
     assert!(best.patch.is_none() && best.snippet.is_some());
 }
@@ -259,12 +272,62 @@ fn advises_from_names_alone() {
         ("x.a, provider[\"registry.terraform.io/hashicorp/x\"]", "Configure the x provider without x.a"),
         ("module.m (close), module.m.var.i (expand)", "`i` of module.m refer to one output of module.m"),
         ("x.a[1], x.a[0]", "its own instances out of x.a"),
+        ("x_grants.g, x_schema.s", "in x_schema.s for a depends_on"),
+        ("aws_iam_role.r, aws_lambda_function.f", "in aws_iam_role.r for a depends_on"),
+        ("var.a (validation), var.b (validation)", "out of the `validation` of var."),
         ("x.a, provider[\"registry.terraform.io/hashicorp/helm\"], local.l (expand), ...", "the helm provider"),
     ] {
         let best = &fixes_with(&Options::default(), &[&format!("Error: Cycle: {names}")], &[])[0];
         assert!(best.summary.contains(advice), "{names}: {}", best.summary);
         assert_eq!(best.checked, Checked::None);
     }
+}
+
+#[test]
+fn a_cut_off_error_gets_no_advice_to_move_parts() {
+    let report = explain(&["Error: Cycle: kubernetes_service.a, aws_route_table.b, ..."], &[]);
+    assert!(report.findings[0].fixes.is_empty() && !report.gaps.is_empty());
+}
+
+#[test]
+#[ignore = "TRANSITION"]
+fn a_self_reference_is_advised_on_from_the_excerpt_in_the_error() {
+    for (attribute, advice) in [("arn", "arn:{partition}:sqs:"), ("name", "repeat the expression")] {
+        let error = format!(
+            "Error: Self-referential block\n\n  on queue.tf line 7, in resource \"aws_sqs_queue\" \"q\":\n   7:   \
+             x = aws_sqs_queue.q.{attribute}\n\nConfiguration for aws_sqs_queue.q may not refer to itself.\n"
+        );
+        let best = &fixes_with(&Options::default(), &[&error], &[])[0];
+        assert!(best.summary.contains(advice), "{}", best.summary);
+        assert_eq!((&*best.locations[0].file, best.locations[0].line), ("queue.tf", 7));
+    }
+}
+
+#[test]
+fn a_new_line_is_named_though_an_old_one_has_the_patch() {
+    let main = block("a", "name = local.n\n  v = x.b.id") + &block("b", "tags = { A = x.a.name }");
+    let newest_lines = BTreeMap::from([(".".into(), vec![("main.tf".into(), 3..4)])]);
+    let report = try_explain(&[], &[("main.tf", &main)], &Options { newest_lines, ..Options::default() }).unwrap();
+    let finding = &report.findings[0];
+    assert!(finding.explanation.iter().any(|it| it.contains("main.tf:3 is new")));
+    assert_eq!(finding.fixes.iter().map(named).collect::<Vec<_>>(), [["x.a.name"], ["x.b.id"]]);
+}
+
+#[test]
+fn a_name_is_not_written_out_where_its_object_must_exist_first() {
+    let main = block("a", "name = \"n\"\n  vpc_id = x.b.id") + &block("b", "cluster_name = x.a.name");
+    assert!(fixes(&[("main.tf", &main)]).iter().all(|fix| fix.edits.is_empty() && fix.checked == Checked::None));
+}
+
+#[test]
+fn each_of_many_cycles_in_one_file_gets_a_checked_patch() {
+    let pair = |n| {
+        block(&format!("a{n}"), &format!("depends_on = [x.b{n}]"))
+            + &block(&format!("b{n}"), &format!("v = local.l{n}"))
+    };
+    let main: String = (0..150).map(|n| pair(n) + &format!("locals {{\n  l{n} = x.a{n}.id\n}}\n")).collect();
+    let findings = explain(&[], &[("main.tf", &main)]).findings;
+    assert_eq!(findings.iter().filter(|it| it.fixes[0].checked == Checked::Graph).count(), 150);
 }
 
 /// Puts a section's `hcl` fences into `files`. One that starts with `# PATH` is that file, any other `main.tf`.

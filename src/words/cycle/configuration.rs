@@ -5,7 +5,7 @@ use crate::findings::cycle::configuration::{Cause, Finding, Fix, Lookalike, Subj
 use crate::findings::cycle::has_holes;
 use crate::graph::Component;
 use crate::report::{self, Text};
-use crate::words::{Worded, address, changes, listed, text};
+use crate::words::{address, agreeing, changes, listed, path, text};
 
 const HOLDS_BACK: &str = "A depends_on on a module call holds back everything in that module, and one that names a \
                           module waits for everything in it.";
@@ -14,15 +14,28 @@ pub fn cause(finding: &Finding, component: &Component) -> Claim {
     let (headline, explanation) = claim(&finding.cause, component);
     let lines = finding.subject.blamed_lines;
     let loops = text!("There is more than one loop: the first fix changes {lines} lines to end them all.", lines);
+    let new = &finding.subject.new_lines;
+    let new = (!new.is_empty()).then(|| {
+        text!(
+            "{lines} {are} new, and {close} the loop.",
+            lines = listed(new.iter().map(|at| text!("{file}:{line}", file = path(&at.file), line = at.line))),
+            are = agreeing(new.len(), "is", "are"),
+            close = agreeing(new.len(), "closes", "close"),
+        )
+    });
     let cause = match finding.cause {
         Cause::ForeignNames | Cause::OneName => None,
         Cause::ProviderDependency { .. } => Some(report::Cause::ProviderDependency),
         Cause::Orphans(_) => Some(report::Cause::StaleState),
         Cause::ModuleDependsOn { .. } | Cause::LikeModuleDependsOn { .. } => Some(report::Cause::ModuleDependsOn),
         Cause::ModuleWiring { .. } | Cause::InsideModules(_) => Some(report::Cause::ModuleWiring),
-        Cause::Instances(_) | Cause::MutualReference => Some(report::Cause::MutualReference),
+        Cause::Instances(_) | Cause::MutualReference(_) => Some(report::Cause::MutualReference),
     };
-    Claim { cause, headline, explanation: [explanation].into_iter().chain((lines > 1).then_some(loops)).collect() }
+    Claim {
+        cause,
+        headline,
+        explanation: [Some(explanation), new, (lines > 1).then_some(loops)].into_iter().flatten().collect(),
+    }
 }
 
 pub fn fix(fix: Fix, _: &Subject) -> report::Fix {
@@ -37,7 +50,12 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
         }
         Cause::OneName => (text!("too little of the error is left"), text!("One name alone tells no cause.")),
         Cause::ProviderDependency { provider: it, users } => (
-            text!("{provider} is configured from something that needs it", provider = provider(it)),
+            text!(
+                "{provider} is configured from {served}, which {need} that provider",
+                provider = provider(it),
+                served = users.first().map_or(text!("blocks"), |user| address(user.block())),
+                need = agreeing(users.len().min(1), "needs", "need"),
+            ),
             text!(
                 "A provider must be configured before it serves anything. The configuration of {provider} leads back \
                  to {served}, so neither can go first.",
@@ -55,7 +73,7 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
         Cause::ModuleDependsOn { waiter, awaited } => (
             text!("the depends_on of {waiter} closes a loop", waiter = address(waiter)),
             text!(
-                "{why} {waiter} is told to wait for {awaited}, which in turn needs something from it.",
+                "{why} {waiter} is told to wait for {awaited}, and {awaited} in turn needs a value from {waiter}.",
                 why = HOLDS_BACK,
                 waiter = address(waiter),
                 awaited = address(awaited),
@@ -64,7 +82,7 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
         Cause::LikeModuleDependsOn { waiter, lookalike } => (
             text!("a depends_on of {waiter} closes a loop", waiter),
             text!(
-                "{why} Here {waiter} waits in that way for something that in turn needs it. {other} would look the same.",
+                "{why} Here {waiter} waits in that way for a block that in turn needs {waiter}. {other} would look the same.",
                 why = HOLDS_BACK,
                 waiter,
                 other = match lookalike {
@@ -79,10 +97,11 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
                 _ => text!("{modules} feed each other", modules = listed(modules.iter().map(address))),
             },
             match whole {
-                Some(module) => text!(
-                    "Something waits for all of {module}, as a splat, a computed index or a for expression over a \
+                Some((waiter, module)) => text!(
+                    "{waiter} waits for all of {module}, as a splat, a computed index or a for expression over a \
                      module does, though it may need only one output. That takes in the module's inputs, which lead \
-                     back to it.",
+                     back to {waiter}.",
+                    waiter = changes::subject(waiter),
                     module
                 ),
                 None => text!(
@@ -105,11 +124,12 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
                  others."
             ),
         ),
-        Cause::MutualReference => (
-            match &component.nodes[..] {
-                _ if has_holes(component) => "objects refer to each other in a loop".text(),
-                [a, b] => text!("{a} and {b} refer to each other", a = a.address.text(), b = b.address.text()),
-                nodes => text!("{count} objects refer to each other in a loop", count = nodes.len()),
+        Cause::MutualReference(blocks) => (
+            match &blocks[..] {
+                _ if has_holes(component) => text!("{all} are part of a loop of references", all = listed(blocks)),
+                [block] => text!("{block} needs a value that is made from {block}", block),
+                [_, _] => text!("{both} refer to each other", both = listed(blocks)),
+                _ => text!("{all} refer to each other in a loop", all = listed(blocks)),
             },
             text!(
                 "Each needs another before it can be worked out, so none can go first. Terraform counts every \

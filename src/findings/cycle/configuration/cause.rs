@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::site::Site;
 use crate::evidence::{Certainty, Reason};
-use crate::findings::cycle::{has_holes, provider};
+use crate::findings::cycle::{has_holes, provider as provider_of};
 use crate::graph::{Component, Wait};
 use crate::model::config::{Config, ItemKind, ReferenceId, Role};
 use crate::terraform::address::{Address, Node, Object, Phase};
@@ -14,7 +14,7 @@ pub enum Cause {
     ForeignNames,
     /// One name is all that is left of the error.
     OneName,
-    /// `users` are the blocks that are known to wait for the provider.
+    /// `users` are the blocks that are known to wait for the provider, those in the loop that is shown first.
     ProviderDependency {
         provider: Address,
         users: Vec<Address>,
@@ -30,16 +30,17 @@ pub enum Cause {
         waiter: Address,
         lookalike: Lookalike,
     },
-    /// `whole` is a module that is awaited as a whole.
+    /// `whole` is what waits for a module as a whole, and that module.
     ModuleWiring {
         modules: Vec<String>,
-        whole: Option<Address>,
+        whole: Option<(Address, Address)>,
     },
     /// A paste that is cut off before any input or output.
     InsideModules(Vec<String>),
     /// The instances of one block.
     Instances(String),
-    MutualReference,
+    /// The blocks of the loop that is shown, without the values between them if it has several.
+    MutualReference(Vec<Address>),
 }
 
 pub enum Lookalike {
@@ -49,28 +50,32 @@ pub enum Lookalike {
 
 type Told = (Cause, Certainty);
 
-/// `blamed` are the references that the best fix changes.
-pub fn of(component: &Component, config: Option<&Config>, blamed: &[ReferenceId]) -> Told {
+/// `shown` are the nodes of the loop that is drawn, and `blamed` the references that the best fix changes.
+pub fn of(component: &Component, shown: &[u32], config: Option<&Config>, blamed: &[ReferenceId]) -> Told {
     if !component.nodes.iter().any(Node::is_understood) {
         return (Cause::ForeignNames, Certainty::Inferred);
     }
-    (provider_dependency(component))
+    (provider_dependency(component, shown))
         .or_else(|| orphans(component))
         .or_else(|| match config.filter(|_| !blamed.is_empty()) {
             Some(config) => blamed.iter().find_map(|&id| module_depends_on(&Site::new(config, id))),
             None => like_module_depends_on(component),
         })
-        .or_else(|| module_wiring(component))
+        .or_else(|| module_wiring(component, shown))
         .or_else(|| from_fragment(component))
-        .unwrap_or_else(|| mutual_reference(component))
+        .unwrap_or_else(|| mutual_reference(component, shown))
 }
 
 /// Only resources wait for a provider, and a provider only for its configuration, so the names prove this.
-fn provider_dependency(component: &Component) -> Option<Told> {
-    let provider = provider(component)?.address.clone();
+fn provider_dependency(component: &Component, shown: &[u32]) -> Option<Told> {
+    let address = |node: u32| &component.nodes[node as usize].address;
+    let provider = shown.iter().map(|&node| address(node)).find(|it| it.is_provider());
+    let provider = provider.or(provider_of(component).map(|node| &node.address))?.clone();
+    let users = component.waits.iter().filter(|wait| {
+        wait.reason == Reason::Provider && wait.certainty > Certainty::Inferred && *address(wait.to) == provider
+    });
     let users =
-        component.waits.iter().filter(|wait| wait.reason == Reason::Provider && wait.certainty > Certainty::Inferred);
-    let users = users.map(|wait| component.nodes[wait.from as usize].address.clone()).collect();
+        users.sorted_by_key(|wait| !shown.contains(&wait.from)).map(|wait| address(wait.from).clone()).collect();
     Some((Cause::ProviderDependency { provider, users }, Certainty::Derived))
 }
 
@@ -98,15 +103,21 @@ fn like_module_depends_on(component: &Component) -> Option<Told> {
     Some((Cause::LikeModuleDependsOn { waiter: node(wait.from).address.clone(), lookalike }, Certainty::Inferred))
 }
 
-fn module_wiring(component: &Component) -> Option<Told> {
+fn module_wiring(component: &Component, shown: &[u32]) -> Option<Told> {
     let crosses =
         |node: &&Node| matches!(node.address.object, Object::Variable(_) | Object::Output(_) | Object::Module);
-    let borders: Vec<&Node> =
-        component.nodes.iter().filter(crosses).filter(|node| !node.address.module.is_empty()).collect();
+    let node = |index: u32| &component.nodes[index as usize];
+    let is_border = |node: &&Node| crosses(node) && !node.address.module.is_empty();
+    let mut borders = shown.iter().map(|&index| node(index)).filter(is_border).collect_vec();
+    if borders.is_empty() {
+        borders.extend(component.nodes.iter().filter(is_border));
+    }
     let depth = borders.iter().map(|node| node.address.module.len()).min()?;
     let outermost = borders.iter().filter(|node| node.address.module.len() == depth);
-    let modules = outermost.map(|node| node.address.module_path()).unique().sorted().collect();
-    let whole = borders.iter().find(|node| node.phase == Phase::Close).map(|end| end.address.clone());
+    let modules = outermost.map(|node| node.address.module_path()).unique().collect();
+    let ends = component.waits.iter().filter(|it| node(it.to).phase == Phase::Close && it.reason != Reason::ModuleEnd);
+    let whole = ends.min_by_key(|wait| !shown.contains(&wait.from));
+    let whole = whole.map(|wait| (node(wait.from).address.clone(), node(wait.to).address.clone()));
     // If something else waits for a module's start or end, a depends_on may be what does it.
     let is_guessed_border = |wait: &Wait| {
         wait.certainty == Certainty::Inferred && component.nodes[wait.to as usize].address.object == Object::Module
@@ -124,7 +135,7 @@ fn from_fragment(component: &Component) -> Option<Told> {
     (!modules.is_empty() && has_holes(component)).then_some((Cause::InsideModules(modules), Certainty::Inferred))
 }
 
-fn mutual_reference(component: &Component) -> Told {
+fn mutual_reference(component: &Component, shown: &[u32]) -> Told {
     let first = &component.nodes[0].address;
     if component.nodes.iter().all(|node| node.address.object == first.object && node.address.key.is_some()) {
         return (Cause::Instances(first.block()), Certainty::Derived);
@@ -132,5 +143,9 @@ fn mutual_reference(component: &Component) -> Told {
     // Other kinds of step are not ordered by references alone.
     let plain =
         component.nodes.iter().all(|node| matches!(node.phase, Phase::Plain | Phase::Expand | Phase::Validation));
-    (Cause::MutualReference, if plain { Certainty::Derived } else { Certainty::Inferred })
+    let mut blocks = shown.iter().map(|&node| component.nodes[node as usize].address.clone()).unique().collect_vec();
+    if blocks.iter().filter(|it| !it.is_value()).count() > 1 {
+        blocks.retain(|it| !it.is_value());
+    }
+    (Cause::MutualReference(blocks), if plain { Certainty::Derived } else { Certainty::Inferred })
 }

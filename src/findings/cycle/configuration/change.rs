@@ -1,42 +1,47 @@
 //! A change with its edits, and the fix that several make together.
 
-use itertools::Itertools;
-
-use super::{Assumption, Change, Fix, Remedy};
+use super::{Assumption, Change, Fix, Remedy, cost};
 use crate::edit::Edits;
 
 #[derive(Clone)]
 pub struct Proposal<'a> {
     pub change: Change,
-    pub assumption: Option<Assumption>,
+    pub cost: u32,
+    pub assumptions: Vec<Assumption>,
     /// `None` where the change takes a person's judgement.
     pub edits: Option<Edits<'a>>,
 }
 
 impl<'a> From<Change> for Proposal<'a> {
     fn from(change: Change) -> Proposal<'a> {
-        Proposal { change, assumption: None, edits: None }
+        Proposal { change, cost: cost::ORDINARY, assumptions: Vec::new(), edits: None }
     }
 }
 
 impl Change {
     pub fn assuming<'a>(self, assumption: Assumption) -> Proposal<'a> {
-        Proposal { assumption: Some(assumption), ..self.into() }
+        Proposal::from(self).assuming([assumption])
     }
 
-    pub fn by(self, edits: Option<Edits>) -> Proposal {
-        Proposal { edits, ..self.into() }
+    pub fn by(self, edits: Edits, cost: u32) -> Proposal {
+        Proposal { edits: Some(edits), cost, ..self.into() }
     }
 }
 
-/// The edits of all the changes, unless one of them has none: half a patch would not end the cycle.
-pub fn all_edits<'a>(proposals: &[Proposal<'a>]) -> Option<Edits<'a>> {
-    proposals.iter().map(|proposal| proposal.edits.clone()).collect()
+impl Proposal<'_> {
+    pub fn assuming(mut self, more: impl IntoIterator<Item = Assumption>) -> Self {
+        self.assumptions.extend(more);
+        self
+    }
 }
 
 /// A fix with no steps yet.
 pub fn advice(proposals: Vec<Proposal>) -> Fix {
-    let assumptions = proposals.iter().filter_map(|proposal| proposal.assumption.clone()).dedup().collect();
-    let changes = proposals.into_iter().map(|proposal| proposal.change).collect();
-    Fix { assumptions, ..Fix::new(Remedy { changes, ..Remedy::default() }) }
+    let mut fix = Fix::new(Remedy::default());
+    for proposal in proposals {
+        fix.remedy.changes.push(proposal.change);
+        fix.assumptions.extend(proposal.assumptions);
+    }
+    fix.assumptions.dedup();
+    fix
 }

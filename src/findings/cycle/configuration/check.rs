@@ -1,53 +1,85 @@
 //! Tests a patch by reading the edited files and building the graph again.
 
-use std::cell::OnceCell;
+use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Case;
+use super::flow::Flow;
+use super::site::Site;
 use crate::graph::Component;
-use crate::model::config::Config;
+use crate::model::config::{Item, ItemKind, Module};
 use crate::read;
-use crate::rebuild::ConfigGraph;
-use crate::source::FileEdit;
+use crate::read::config::syntax::is_json;
+use crate::rebuild::{self, ConfigGraph};
+use crate::source::{FileEdit, SourceFile, TextEdit};
 use crate::terraform::address::{Node, Phase};
 
-pub struct Checker<'a> {
-    case: &'a Case<'a>,
-    config: &'a Config,
-    /// The blocks in any cycle before the patch.
-    tangled: OnceCell<FxHashSet<String>>,
-}
+/// Of a module with more items than this, only the blocks that matter are read again.
+const MOST_ITEMS: usize = 400;
 
-impl<'a> Checker<'a> {
-    pub fn new(case: &'a Case, config: &'a Config) -> Checker<'a> {
-        Checker { case, config, tangled: OnceCell::new() }
-    }
-
-    /// Whether the edits end this cycle and make no new one. `None` if there is no time left to tell.
-    pub fn passes(&self, edits: &[FileEdit]) -> Option<bool> {
-        if self.case.context.deadline.has_passed() {
-            return None;
-        }
-        let edited = read::config::with_edits(self.config, edits).ok();
-        let Some(left) = edited.map(|edited| self.components(&edited)) else { return Some(false) };
-        let ours: FxHashSet<_> = blocks(self.case.component).collect();
-        let is_another_old_one = |component: &Component| {
-            let tangled =
-                || self.tangled.get_or_init(|| self.components(self.config).iter().flat_map(blocks).collect());
-            blocks(component).all(|block| !ours.contains(&block))
-                && blocks(component).any(|block| tangled().contains(&block))
-        };
-        Some(left.iter().all(is_another_old_one))
-    }
-
-    fn components(&self, config: &Config) -> Vec<Component> {
-        ConfigGraph::new(config, self.case.context.release()).components()
-    }
+/// Whether the edited configuration loads, and no block of the cycle is in a loop or refers to itself. Nothing new
+/// can be in one without them, as an edit names only what the cycle waited for already, and blocks that it adds.
+pub fn passes(flow: &Flow, edits: &[FileEdit]) -> bool {
+    let Ok(edited) = read::config::with_edits(flow.config, &without_bystanders(flow, edits)) else { return false };
+    let ours: FxHashSet<_> = flow.component.nodes.iter().map(block).collect();
+    let graph = ConfigGraph::new(&edited, flow.context.release());
+    let looped = graph.components();
+    let is_new = |node: &Node| node.address.is_resource() && flow.config.item_at(&node.address).is_none();
+    let is_self_loop = flow.component.waits.iter().all(|wait| wait.from == wait.to);
+    let own = rebuild::self_references(&graph).into_iter().map(|(node, _)| node);
+    !looped.iter().flat_map(|component: &Component| &component.nodes).any(|node| ours.contains(&block(node)))
+        && !own.into_iter().any(|node| is_new(&node) || is_self_loop && ours.contains(&block(&node)))
 }
 
 /// The start and the end of a module share an address, and may lie in different cycles.
-fn blocks(component: &Component) -> impl Iterator<Item = String> {
-    let is_end = |node: &Node| node.phase == Phase::Close;
-    component.nodes.iter().map(move |node| node.address.block() + if is_end(node) { " (close)" } else { "" })
+fn block(node: &Node) -> (String, bool) {
+    (node.address.block(), node.phase == Phase::Close)
+}
+
+/// The edits, and more that delete what a large module holds besides, so that many cycles take linear time.
+fn without_bystanders(flow: &Flow, edits: &[FileEdit]) -> Vec<FileEdit> {
+    let config = flow.config;
+    let sites = flow.component.waits.iter().flat_map(|wait| &wait.references).map(|&id| Site::new(config, id));
+    let calls = config.calls.iter().filter_map(|call| call.caller);
+    let calls = calls.filter_map(|(caller, item)| config.module(caller).map(|it| (it, &it.items[item as usize])));
+    let mut kept: FxHashMap<&str, (&Module, Vec<&Item>)> = FxHashMap::default();
+    for (module, item) in sites.map(|site| (site.module, site.item)).chain(calls) {
+        kept.entry(&module.directory).or_insert((module, Vec::new())).1.push(item);
+    }
+    let mut all = edits.to_vec();
+    for (module, items) in kept.into_values().filter(|(module, _)| module.items.len() > MOST_ITEMS) {
+        let is_plain = |file: &SourceFile| !is_json(file) && !file.path.contains("override.");
+        if !module.files.iter().all(is_plain)
+            || !module.files.iter().any(|file| edits.iter().any(|it| it.file.path == file.path))
+        {
+            continue;
+        }
+        for (file, index) in module.files.iter().zip(0..) {
+            let own = all.extract_if(.., |edit| edit.file.path == file.path).flat_map(|edit| edit.edits).collect_vec();
+            let places = items.iter().filter(|item| item.span.file == index).map(|item| item.span.range());
+            let places =
+                places.chain(own.iter().map(|edit| edit.bytes.clone())).map(|it| whole_blocks(module, index, it));
+            let (mut deletions, mut done) = (Vec::new(), 0);
+            for place in places.sorted_by_key(|it| it.start).chain(std::iter::once(file.text.len()..file.text.len())) {
+                deletions
+                    .extend((done < place.start).then(|| TextEdit { bytes: done..place.start, text: "\n".into() }));
+                done = done.max(place.end);
+            }
+            let edits =
+                own.into_iter().chain(deletions).sorted_by_key(|edit| (edit.bytes.start, edit.bytes.end)).collect();
+            all.push(FileEdit { file: file.clone(), edits });
+        }
+    }
+    all
+}
+
+/// From the end of the block before some bytes of a file to the start of the block after them.
+fn whole_blocks(module: &Module, file: u32, bytes: Range<usize>) -> Range<usize> {
+    let split = module.items.partition_point(|it| (it.span.file, it.span.end as usize) < (file, bytes.start));
+    let (before, after) = module.items.split_at(split);
+    let is_block = |item: &&Item| !matches!(item.kind, ItemKind::Local) && !item.name.starts_with("data.");
+    let start = before.iter().rev().take_while(|it| it.span.file == file).find(is_block).map_or(0, |it| it.span.end);
+    let mut later = after.iter().take_while(|it| it.span.file == file).filter(|it| it.span.start as usize > bytes.end);
+    start as usize..later.find(is_block).map_or(module.files[file as usize].text.len(), |it| it.span.start as usize)
 }

@@ -7,11 +7,21 @@ use rustc_hash::FxHashMap;
 
 use super::change::{self, Proposal};
 use super::choose::{self, Causes};
-use super::{Advice, Assumption, Case, Change, Fix, cost};
-use crate::evidence::Reason;
-use crate::graph::Wait;
-use crate::providers::arguments::{self, Separable};
+use super::hints::{self, Link};
+use super::{Advice, Assumption, Change, Fix, cost};
+use crate::findings::Context;
+
+use crate::evidence::{Certainty, Reason};
+use crate::graph::{Component, Wait};
+use crate::providers::arguments::{self, Need};
 use crate::terraform::address::{Address, Node, Object, Phase, join};
+
+pub struct Case<'a> {
+    pub context: &'a Context<'a>,
+    pub component: &'a Component,
+    /// Indexes of the waits in the smallest cut.
+    pub cut: &'a [u32],
+}
 
 /// What is likely to make a wait.
 #[derive(Clone, Copy)]
@@ -24,7 +34,8 @@ enum Suspect {
     WholeModule,
     Provider,
     CallArgument,
-    Part(&'static Separable),
+    Part,
+    Validation,
     Unit,
     Reference,
 }
@@ -43,7 +54,10 @@ pub fn advise(case: &Case) -> Advice {
         let (waiter, block) = (blocks[wait.from as usize].as_str(), blocks[wait.to as usize].as_str());
         let cause = suspect(case, wait, &blocks).map(|suspect| {
             let cause = *known.entry((waiter, awaited(suspect, to, block))).or_insert_with(|| {
-                causes.costs.push(cost_of(suspect, &from.address) + u32::from(case.cut.binary_search(&index).is_err()));
+                causes.costs.push(
+                    cost_of(case, suspect, &from.address, &to.address)
+                        + u32::from(case.cut.binary_search(&index).is_err()),
+                );
                 leads.push(Lead { suspect, waits: Vec::new() });
                 leads.len() as u32 - 1
             });
@@ -54,7 +68,7 @@ pub fn advise(case: &Case) -> Advice {
     }
     let mut ranked = choose::ranked(case.component, &causes, case.context.deadline);
     let total = |chosen: &Vec<u32>| chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum::<u64>();
-    let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL);
+    let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL - cost::LINK);
     ranked.retain(|chosen| total(chosen) < far_fetched);
     let chosen = |causes: &[u32]| causes.iter().map(|&cause| &leads[cause as usize]).collect::<Vec<_>>();
     let blamed = ranked.first().map(|best| chosen(best)).unwrap_or_default();
@@ -64,7 +78,7 @@ pub fn advise(case: &Case) -> Advice {
         fixes.extend(if shows_no_loop { usual_suspect(case) } else { other_version(case) });
     }
     let blamed_waits = blamed.iter().flat_map(|lead| lead.waits.iter().copied()).sorted().collect();
-    Advice { fixes, blamed_waits, blamed_references: Vec::new() }
+    Advice { fixes, blamed_waits, ..Advice::default() }
 }
 
 /// `blocks` holds the block of each node.
@@ -89,7 +103,9 @@ fn suspect(case: &Case, wait: &Wait, blocks: &[String]) -> Option<Suspect> {
         _ if awaited.object == Object::Module || names_whole_module(case, wait, awaited) => Suspect::WholeModule,
         Object::Provider { .. } => Suspect::Provider,
         Object::Variable(_) if from.phase != Phase::Validation => Suspect::CallArgument,
-        _ => first_part(waiter).map_or(Suspect::Reference, Suspect::Part),
+        Object::Variable(_) => Suspect::Validation,
+        _ if hints::part_for(case.context.providers, waiter, awaited).is_some() => Suspect::Part,
+        _ => Suspect::Reference,
     })
 }
 
@@ -119,20 +135,41 @@ fn downloaded_module(case: &Case, address: &Address) -> Option<String> {
 /// What tells this suspect from others in the same block.
 fn awaited<'a>(suspect: Suspect, to: &Node, block: &'a str) -> Cow<'a, str> {
     match suspect {
-        Suspect::OwnBlock | Suspect::CallSetting | Suspect::Provider | Suspect::CallArgument | Suspect::Part(_) => {
-            "".into()
-        }
+        Suspect::OwnBlock
+        | Suspect::CallSetting
+        | Suspect::Provider
+        | Suspect::CallArgument
+        | Suspect::Part
+        | Suspect::Validation => "".into(),
         Suspect::WholeModule => to.address.module_path().into(),
         Suspect::Recorded | Suspect::Unit | Suspect::Reference => block.into(),
     }
 }
 
-fn cost_of(suspect: Suspect, waiter: &Address) -> u32 {
+fn cost_of(case: &Case, suspect: Suspect, waiter: &Address, awaited: &Address) -> u32 {
     let depth = waiter.module.len() as u32;
     let (cost, depth) = match (suspect, &waiter.object) {
         (Suspect::CallSetting, _) => (cost::DEPENDS_ON, depth.saturating_sub(1)),
-        (Suspect::CallArgument, Object::Variable(name)) => (cost::of_argument(name), depth.saturating_sub(1)),
-        (Suspect::Part(_), _) => (cost::SEPARABLE, depth),
+        (Suspect::CallArgument, Object::Variable(name)) => {
+            let cost = match arguments::need(name) {
+                Need::Label => cost::DROP_LABEL,
+                _ if arguments::is_structural(name) => cost::STRUCTURAL,
+                Need::Mention => cost::MENTION,
+                _ => cost::ORDINARY,
+            };
+            (cost, depth.saturating_sub(1))
+        }
+        (Suspect::Part, _) => (cost::SEPARATE, depth),
+        (Suspect::Reference, Object::Resource { .. }) if awaited.is_resource() => {
+            let providers = case.context.providers;
+            let cost = match hints::link(providers, waiter, awaited) {
+                Link::Required => cost::STRUCTURAL,
+                Link::Usual => cost::LINK,
+                Link::Unlikely if hints::of(providers, waiter, awaited).identifier.is_some() => cost::UNORDERED,
+                Link::Unlikely => cost::MENTION,
+            };
+            (cost, depth)
+        }
         (Suspect::WholeModule, _) => (cost::WHOLE_MODULE, depth),
         (Suspect::Provider, _) => (cost::PROVIDER_SETTING, depth),
         _ => (cost::ORDINARY, depth),
@@ -143,7 +180,7 @@ fn cost_of(suspect: Suspect, waiter: &Address) -> u32 {
 
 fn fix(case: &Case, leads: &[&Lead]) -> Fix {
     let mut fix = change::advice(leads.iter().map(|lead| propose(case, lead)).collect());
-    if fix.assumptions.is_empty() && case.has_guesses() {
+    if fix.assumptions.is_empty() && case.component.waits.iter().any(|wait| wait.certainty == Certainty::Inferred) {
         fix.assumptions.push(Assumption::GuessedFromNames);
     }
     fix
@@ -155,6 +192,7 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
     let first = &case.component.waits[lead.waits[0] as usize];
     let (waiter, module) = (address(first.from).clone(), address(first.to).module_path());
     let targets: Vec<_> = waits().map(|wait| as_written(address(wait.to))).collect();
+    let providers = case.context.providers;
     match lead.suspect {
         Suspect::OwnBlock => Change::NotOwnInstances { block: waiter.block() }.into(),
         Suspect::Recorded => Change::RestoreBlock { block: waiter, targets }.into(),
@@ -170,16 +208,16 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
             };
             Change::NameOneOutput { waiter, module }.assuming(assumption)
         }
-        Suspect::Provider => {
-            Change::ConfigureProvider { provider: waiter, without: targets, whole_module: None }.into()
-        }
-        Suspect::Part(part) => Change::Separate { holder: waiter.block(), part }.assuming(Assumption::InPart {
-            holder: waiter.block(),
-            targets,
-            part,
-        }),
+        Suspect::Provider => Change::ConfigureProvider { provider: waiter, without: targets }.into(),
+        Suspect::Validation => Change::OneSidedValidation { variable: waiter, targets }.into(),
         Suspect::Unit => Change::DropUnitDependency { unit: waiter, targets }.into(),
-        Suspect::CallArgument | Suspect::Reference => Change::RemoveGuessed { waiter, targets }.into(),
+        Suspect::Part if let Some(part) = hints::part_for(providers, &waiter, address(first.to)) => {
+            let assumption = Assumption::InPart { holder: waiter.block(), targets, part: part.argument };
+            hints::separate(providers, &waiter, part).assuming(assumption)
+        }
+        Suspect::Part | Suspect::CallArgument | Suspect::Reference => {
+            Change::FindReference { hints: hints::of(providers, &waiter, address(first.to)), waiter, targets }.into()
+        }
     }
 }
 
@@ -204,15 +242,9 @@ fn usual_suspect(case: &Case) -> Option<Fix> {
             !case.context.keep.covers_address(&address.block()) && downloaded_module(case, address).is_none()
         })
     };
-    let provider = addresses().find(|address| address.is_provider());
-    let change = provider
-        .map(|it| Change::ConfigureProvider { provider: it.clone(), without: Vec::new(), whole_module: None })
-        .or_else(|| addresses().find_map(|it| Some(Change::Separate { part: first_part(it)?, holder: it.block() })))?;
+    let provider = addresses().find(|address| address.is_provider())?.clone();
+    let change = Change::ConfigureProvider { provider, without: Vec::new() };
     Some(change::advice(vec![change.assuming(Assumption::OnHiddenLoops)]))
-}
-
-fn first_part(address: &Address) -> Option<&'static Separable> {
-    arguments::separable_parts(address.type_name().filter(|_| address.is_managed())?).next()
 }
 
 /// For a loop that lies wholly inside a downloaded module.

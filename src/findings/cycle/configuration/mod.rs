@@ -1,23 +1,28 @@
 //! Cycles in the configuration: their cause, which references to change, and how.
 
 mod cause;
-pub mod change;
+mod change;
 mod check;
 mod choose;
 mod cost;
-pub mod edits;
+mod edits;
+mod flow;
 mod from_names;
 mod from_source;
+mod hints;
 mod remedy;
-pub mod site;
+mod site;
+
+use itertools::Itertools;
 
 pub use cause::{Cause, Lookalike};
-pub use remedy::{Assumption, Change, Position, Remedy, Rewrite};
+pub use hints::for_own_block;
+pub use remedy::{Assumption, Change, Existing, Hints, Obstacle, Read, References, Remedy};
 
-use crate::evidence::Certainty;
 use crate::findings::{self, Context};
-use crate::graph::Component;
+use crate::graph::{self, Component};
 use crate::model::config::ReferenceId;
+use crate::source::Location;
 
 pub type Finding = findings::Finding<Subject, Cause, Remedy, Assumption>;
 pub type Fix = findings::Fix<Remedy, Assumption>;
@@ -27,38 +32,48 @@ pub struct Subject {
     pub blamed_waits: Vec<u32>,
     /// How many lines it changes.
     pub blamed_lines: usize,
-}
-
-/// A cycle, and whatever is known of its source.
-struct Case<'a> {
-    context: &'a Context<'a>,
-    component: &'a Component,
-    /// Indexes of the waits in the smallest cut.
-    cut: &'a [u32],
-}
-
-impl Case<'_> {
-    fn has_guesses(&self) -> bool {
-        self.component.waits.iter().any(|wait| wait.certainty == Certainty::Inferred)
-    }
+    /// The lines of the cycle that changed last, unless all did.
+    pub new_lines: Vec<Location>,
 }
 
 /// Ranked fixes, and what the best of them removes.
+#[derive(Default)]
 struct Advice {
     fixes: Vec<Fix>,
     blamed_waits: Vec<u32>,
     blamed_references: Vec<ReferenceId>,
+    new_lines: Vec<Location>,
+}
+
+/// `cut` holds the indexes of the waits in the smallest cut.
+pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding {
+    let Advice { fixes, blamed_waits, blamed_references, new_lines } = advise(context, component, cut);
+    let shown = loop_through(component, blamed_waits.first().or(cut.first()).copied());
+    let (cause, certainty) = cause::of(component, &shown, context.config, &blamed_references);
+    let lines = fixes.iter().take(1).flat_map(|fix| &fix.locations).map(|at| (&at.file, at.line));
+    let location = new_lines.first().cloned();
+    let subject = Subject { blamed_waits, blamed_lines: lines.unique().count(), new_lines };
+    Finding { subject, cause, certainty, location, fixes, prevention: None }
+}
+
+/// The fixes alone.
+pub fn fixes(context: &Context, component: &Component) -> Vec<Fix> {
+    advise(context, component, &[]).fixes
 }
 
 /// Names the lines to change where the source shows enough of the loops, and else goes by the names.
-pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding {
-    let case = Case { context, component, cut };
-    let Advice { fixes, blamed_waits, blamed_references } = context
-        .config
-        .and_then(|config| from_source::advise(&case, config))
-        .unwrap_or_else(|| from_names::advise(&case));
-    let (cause, certainty) = cause::of(component, context.config, &blamed_references);
-    let lines = fixes.iter().take(1).flat_map(|fix| &fix.locations).map(|at| (&at.file, at.line));
-    let subject = Subject { blamed_waits, blamed_lines: lines.collect::<std::collections::BTreeSet<_>>().len() };
-    Finding { subject, cause, certainty, location: None, fixes, prevention: None }
+fn advise(context: &Context, component: &Component, cut: &[u32]) -> Advice {
+    let from_source =
+        context.config.and_then(|config| from_source::advise(&flow::Flow::new(context, config, component)));
+    from_source.unwrap_or_else(|| from_names::advise(&from_names::Case { context, component, cut }))
+}
+
+/// The nodes of the shortest loop through a wait, from its waiter on. All nodes, if there is no such loop.
+fn loop_through(component: &Component, wait: Option<u32>) -> Vec<u32> {
+    let edges = component.waits.iter().map(|wait| (wait.from, wait.to)).collect_vec();
+    let found = wait.map(|wait| edges[wait as usize]).and_then(|(from, to)| {
+        let back = graph::shortest_path(component.nodes.len(), &edges, |node| node == to, |node| node == from)?;
+        Some([from].into_iter().chain(back.into_iter().map(|wait| edges[wait as usize].0)).collect())
+    });
+    found.unwrap_or_else(|| (0..component.nodes.len() as u32).collect())
 }

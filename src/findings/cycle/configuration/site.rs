@@ -1,12 +1,11 @@
 //! One reference, with everything around it.
 
-use super::Position;
+use super::References;
 use crate::edit::Declared;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference, ReferenceId, Role};
-use crate::model::syntax::{Body, Expr};
-use crate::providers::arguments::{self, Separable};
+use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Step};
 use crate::source::{Location, SourceFile, Span};
-use crate::terraform::address::join;
+use crate::terraform::address::{Mode, join};
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
@@ -17,10 +16,24 @@ pub struct Site<'a> {
     pub reference: &'a Reference,
 }
 
+/// What stands around a reference in its block, each outermost first.
+pub struct Around<'b> {
+    pub blocks: Vec<&'b Block>,
+    pub argument: &'b Attribute,
+    pub outer: Vec<&'b Expr>,
+    pub expr: &'b Expr,
+}
+
 impl<'a> Site<'a> {
     pub fn new(config: &'a Config, id: ReferenceId) -> Site<'a> {
         let (module, item, reference) = config.reference(id);
         Site { config, id, module, item, reference }
+    }
+
+    /// All the references of an item.
+    pub fn all(config: &'a Config, call: u32, item: u32) -> impl Iterator<Item = Site<'a>> {
+        let count = config.module(call).map_or(0, |module| module.items[item as usize].references.len() as u32);
+        (0..count).map(move |reference| Site::new(config, ReferenceId { call, item, reference }))
     }
 
     /// The same for every call of the module.
@@ -36,14 +49,19 @@ impl<'a> Site<'a> {
         self.module.locate(self.reference.span)
     }
 
+    /// The address of an item of its module.
+    pub fn address_of(&self, name: &str) -> String {
+        join(&self.config.calls[self.id.call as usize].path, name)
+    }
+
     /// The address of the block that holds the reference.
     pub fn holder(&self) -> String {
-        join(&self.config.calls[self.id.call as usize].path, &self.item.name)
+        self.address_of(&self.item.name)
     }
 
     /// The address of the block that it names.
     pub fn target(&self) -> String {
-        join(&self.config.calls[self.id.call as usize].path, &self.reference.target)
+        self.address_of(&self.reference.target)
     }
 
     /// The reference as it is written, on one line.
@@ -56,10 +74,16 @@ impl<'a> Site<'a> {
         self.reference.argument.split('.').next().unwrap_or_default()
     }
 
-    pub fn position(&self) -> Position {
-        let is_value =
-            matches!(self.item.kind, ItemKind::Local | ItemKind::Output) && self.reference.role == Role::Argument;
-        Position { holder: self.holder(), argument: (!is_value).then(|| self.outer_argument().to_owned()) }
+    /// The type of its holder, if that is a managed resource.
+    pub fn managed_type(&self) -> Option<&'a str> {
+        managed_type(self.item)
+    }
+
+    /// The first attribute that it reads of its target.
+    pub fn attribute(&self) -> Option<&'a str> {
+        let rest = self.module.text(self.reference.span).strip_prefix(&self.reference.target)?;
+        let rest = if rest.starts_with('[') { rest.split_once("].")?.1 } else { rest.trim_start_matches(['.', '*']) };
+        Some(&rest[..crate::lexical::name_length(rest)]).filter(|name| !name.is_empty())
     }
 
     pub fn names_whole_module(&self) -> bool {
@@ -70,29 +94,73 @@ impl<'a> Site<'a> {
         self.reference.target == self.item.name
     }
 
-    /// The part of a resource that it stands in, if that could be a resource of its own.
-    pub fn separable_part(&self) -> Option<&'static Separable> {
-        let (type_name, _) = self.item.name.split_once('.')?;
-        arguments::separable_parts(type_name).find(|part| part.arguments.contains(&self.outer_argument()))
-    }
-
     pub fn declared(&self) -> Option<Declared<'a>> {
         Declared::new(self.module, self.item)
     }
 
-    /// The reference's own expression.
-    pub fn expr(&self) -> Option<Expr> {
-        find_in_body(&self.declared()?.block.body, self.reference.span).cloned()
+    pub fn around<'b>(&self, holder: &'b Block) -> Option<Around<'b>> {
+        let span = self.reference.span;
+        let mut blocks = vec![holder];
+        while let Some(inner) = blocks.last()?.body.blocks.iter().find(|block| holds(block.span, span)) {
+            blocks.push(inner);
+        }
+        let argument = blocks.last()?.body.attributes.iter().find(|argument| holds(argument.value.span, span))?;
+        let (mut outer, mut expr) = (Vec::new(), &argument.value);
+        while expr.span != span {
+            let mut inner = None;
+            expr.for_each_part(|part| inner = inner.or(Some(part).filter(|part| holds(part.span, span))));
+            outer.push(std::mem::replace(&mut expr, inner?));
+        }
+        Some(Around { blocks, argument, outer, expr })
     }
 }
 
-fn find_in_body(body: &Body, span: Span) -> Option<&Expr> {
-    let in_attribute = body.attributes.iter().find_map(|attribute| find_in_expr(&attribute.value, span));
-    in_attribute.or_else(|| body.blocks.iter().find_map(|block| find_in_body(&block.body, span)))
+impl Around<'_> {
+    /// The call directly around the reference, if it has that name.
+    pub fn call(&self, function: &str) -> Option<(&Expr, &[Expr])> {
+        match &self.outer.last()?.kind {
+            ExprKind::Call(name, arguments) if name == function => Some((self.outer.last()?, arguments)),
+            _ => None,
+        }
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        if let ExprKind::Traversal(_, steps) = &self.expr.kind { steps } else { &[] }
+    }
 }
 
-fn find_in_expr(expr: &Expr, span: Span) -> Option<&Expr> {
-    let mut found = Some(expr).filter(|expr| expr.span == span);
-    expr.for_each_part(|part| found = found.or_else(|| find_in_expr(part, span)));
-    found
+/// `sites` stand in one argument.
+pub fn references(sites: &[Site]) -> References {
+    let site = &sites[0];
+    let is_value =
+        matches!(site.item.kind, ItemKind::Local | ItemKind::Output) && site.reference.role == Role::Argument;
+    let whole_argument = || {
+        let holder =
+            site.declared().filter(|_| sites.iter().all(|it| it.reference.argument == site.reference.argument))?;
+        let around = site.around(&holder.block)?;
+        let blocks = around.blocks[1..].iter().map(|block| block.made_kind()).filter(|kind| *kind != "content");
+        Some(blocks.chain([around.argument.name.as_str()]).collect::<Vec<_>>().join("."))
+    };
+    References {
+        holder: site.holder(),
+        argument: (!is_value).then(|| whole_argument().unwrap_or_else(|| site.outer_argument().to_owned())),
+        written: sites.iter().map(Site::written).collect(),
+        targets: sites.iter().map(Site::target).collect(),
+    }
+}
+
+pub fn managed_type(item: &Item) -> Option<&str> {
+    let is_managed = matches!(&item.kind, ItemKind::Resource(resource) if resource.mode == Mode::Managed);
+    item.name.split('.').next().filter(|_| is_managed)
+}
+
+pub fn holds(outer: Span, inner: Span) -> bool {
+    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
+}
+
+/// `stem`, with a number if need be, so that `prefix` and it make a name that the module does not have.
+pub fn free_name(module: &Module, prefix: &str, stem: &str, taken: &[String]) -> String {
+    let stem = stem.replace(|character| !crate::lexical::is_in_name(character), "_");
+    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+    names.find(|name| !taken.contains(name) && module.item(&format!("{prefix}.{name}")).is_none()).unwrap_or_default()
 }

@@ -1,71 +1,189 @@
-//! How to change each reference: by a patch where that is mechanical, and else in words.
+//! The ways to change a reference: by a patch where one is known to be right, and else in words.
 
+mod alias;
 mod depends_on;
-mod known_name;
+mod drop;
+mod import;
+mod instance;
+mod lookup;
 mod narrowing;
-mod security_group;
+mod part;
+mod rewrite;
+mod shared_map;
+mod term;
+mod trace;
 
-use itertools::Itertools;
-
-use super::Change;
 use super::change::Proposal;
-use super::site::Site;
-use crate::graph::Component;
+use super::flow::{self, Flow};
+use super::site::{Site, references};
+use super::{Change, Obstacle, Read, cost};
 use crate::model::config::{ItemKind, Role};
-use crate::providers::arguments::SECURITY_GROUP_RULES;
-use crate::read::config::syntax;
+use crate::providers::Class;
+use crate::providers::arguments::{self, Need};
+use crate::providers::relations::Relation;
 use crate::terraform::address::Address;
 
-/// The changes that remove the waits of all the references.
-pub fn changes<'a>(component: &Component, sites: &[Site<'a>]) -> Vec<Proposal<'a>> {
-    let mechanical = |group: &[Site<'a>]| match group[0].separable_part() {
-        _ if group[0].reference.role == Role::DependsOn => Some(vec![depends_on::remove(group)]),
-        Some(part) if *part == SECURITY_GROUP_RULES => security_group::separate(&group[0]).map(|one| vec![one]),
-        _ => group.iter().map(|site| rewrite(component, site)).collect(),
-    };
-    groups(sites).iter().flat_map(|group| mechanical(group).unwrap_or_else(|| vec![in_words(group)])).collect()
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Method {
+    DependsOn,
+    Narrow,
+    Rewrite,
+    Alias,
+    Separate,
+    SplitMap,
+    SplitInstance,
+    DropLabel,
+    DropBackReference,
+    ByHand,
 }
 
-/// The same without patches.
-pub fn by_hand<'a>(sites: &[Site<'a>]) -> Vec<Proposal<'a>> {
-    groups(sites).iter().map(|group| in_words(group)).collect()
-}
-
-/// A quick test of whether [`rewrite`] is worth trying.
-pub fn may_rewrite(site: &Site) -> bool {
-    !syntax::is_json(site.file()) && (site.names_whole_module() || site.names_own_block() || known_name::is_name(site))
-}
-
-/// Another way to write the reference that gives the same value and waits for less.
-pub fn rewrite<'a>(component: &Component, site: &Site<'a>) -> Option<Proposal<'a>> {
-    if !may_rewrite(site) {
-        return None;
+impl Method {
+    /// Whether the author's values and order all stay.
+    pub fn keeps_all(self) -> bool {
+        matches!(self, Method::Narrow | Method::Rewrite | Method::Alias | Method::Separate | Method::SplitInstance)
     }
-    narrowing::to_self(site)
-        .or_else(|| narrowing::to_only_instance(site))
-        .or_else(|| known_name::substitute(component, site))
-}
 
-/// The references by the argument, or the separable part, that they stand in.
-fn groups<'a>(sites: &[Site<'a>]) -> Vec<Vec<Site<'a>>> {
-    let key = |site: &Site<'a>| {
-        (&site.module.directory, site.id.item, site.separable_part().map_or(site.outer_argument(), |part| part.noun))
-    };
-    let mut groups: Vec<_> = sites.iter().copied().into_group_map_by(key).into_values().collect();
-    groups.sort_by_key(|group| (&group[0].file().path, group[0].reference.span));
-    groups
-}
+    /// What the references that one change deals with have in common.
+    pub fn scope<'a>(self, flow: &Flow, site: &Site<'a>) -> (&'a str, Option<u32>, &'a str, Option<u32>) {
+        let (item, within, reference) = match self {
+            Method::SplitInstance => (None, site.reference.target.as_str(), None),
+            Method::Alias | Method::SplitMap => (Some(site.id.item), "", None),
+            Method::Separate => (Some(site.id.item), flow.part(site).map_or("", |part| part.sibling), None),
+            Method::DependsOn | Method::DropLabel | Method::ByHand => (Some(site.id.item), site.outer_argument(), None),
+            Method::Narrow | Method::Rewrite | Method::DropBackReference => {
+                (Some(site.id.item), "", Some(site.id.reference))
+            }
+        };
+        (&site.module.directory, item, within, reference)
+    }
 
-fn in_words<'a>(group: &[Site<'a>]) -> Proposal<'a> {
-    let (site, written) = (&group[0], group.iter().map(Site::written).collect());
-    let whole_module = site.names_whole_module().then(|| site.target());
-    Proposal::from(match (site.separable_part(), site.reference.role, &site.item.kind) {
-        (Some(part), ..) => Change::Separate { holder: site.holder(), part },
-        (_, Role::DependsOn, _) => depends_on::remove(group).change,
-        _ if site.names_own_block() => Change::NotOwnInstances { block: site.holder() },
-        (.., ItemKind::Provider { .. }) => {
-            Change::ConfigureProvider { provider: Address::parse(&site.holder()), without: written, whole_module }
+    /// `sites` have the same scope.
+    pub fn propose<'a>(self, flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
+        let site = &sites[0];
+        match self {
+            Method::DependsOn => Some(depends_on::remove(sites)),
+            Method::Narrow => narrowing::to_self(site)
+                .or_else(|| narrowing::to_self_rule(flow, site))
+                .or_else(|| narrowing::to_instances(flow, site)),
+            Method::Rewrite => rewrite::propose(flow, site).ok(),
+            Method::Alias => alias::propose(flow, site),
+            Method::Separate => part::separate(flow, site),
+            Method::SplitMap => shared_map::split(flow, sites),
+            Method::SplitInstance => instance::split(flow, site),
+            Method::DropLabel => drop::label(flow, sites),
+            Method::DropBackReference => drop::back_reference(flow, site),
+            Method::ByHand => Some(by_hand(flow, sites)),
         }
-        (_, role, _) => Change::Remove { at: site.position(), written, role, whole_module },
-    })
+    }
+}
+
+/// The best way to change one reference, and its cost. Unless `is_thorough`, only the quick ways are tried.
+pub fn best<'a>(flow: &Flow<'a>, site: &Site<'a>, is_thorough: bool) -> (Method, u32) {
+    use Method::*;
+    let methods: &[Method] = match site.reference.role {
+        Role::DependsOn if is_thorough => &[DependsOn],
+        Role::DependsOn => return (DependsOn, cost::DEPENDS_ON),
+        _ if !is_thorough => return (ByHand, cost_by_name(site)),
+        _ => &[Narrow, Rewrite, Alias, Separate, SplitMap, SplitInstance, DropLabel, DropBackReference, ByHand],
+    };
+    let costs = methods.iter().filter_map(|&method| Some((method, method.propose(flow, &[*site])?.cost)));
+    let (method, cost) = costs.min_by_key(|&(_, cost)| cost).unwrap_or((ByHand, cost::ORDINARY));
+    // Where a type usually depends on the other, the mistake is likelier to be on the way back.
+    let custom = match flow.relation(site) {
+        Relation::Refers => 12,
+        Relation::LeadsTo => 8,
+        Relation::Reversed => 0,
+        Relation::Unrelated | Relation::Unknown => 3,
+    };
+    (method, cost + if method.keeps_all() { custom / 4 } else { custom } + remoteness(site, method))
+}
+
+/// Ties go to the line that makes the dependency, and not to one that others share or that hands a value on.
+fn remoteness(site: &Site, method: Method) -> u32 {
+    let target = &site.reference.target;
+    let hands_on =
+        ["var.", "local."].iter().any(|it| target.starts_with(it)) || flow::is_document(&Address::parse(target));
+    let shared = match site.item.kind {
+        ItemKind::Output => 8,
+        ItemKind::Local => 2,
+        _ => 0,
+    };
+    shared + 4 * u32::from(hands_on && method != Method::Separate) + 2 * u32::from(site.id.call != 0)
+}
+
+pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
+    let (site, at) = (&sites[0], references(sites));
+    let is_required = is_required(flow, site);
+    let change = match (site.reference.role, &site.item.kind) {
+        (Role::DependsOn, _) => return Proposal { edits: None, ..depends_on::remove(sites) },
+        (_, ItemKind::Provider { .. }) => {
+            Change::ConfigureProvider { provider: Address::parse(&at.holder), without: at.written }
+        }
+        _ if site.names_own_block() && site.reference.key.is_some()
+            || site.names_own_block() && !site.item.is_self_reference(site.reference) =>
+        {
+            Change::NotOwnInstances { block: at.holder }
+        }
+        (role, _) => Change::DoWithout { at, role, obstacle: obstacle(flow, site), is_required },
+    };
+    let consumers = flow.consumers(site);
+    let is_fixed =
+        |it: &Site| it.managed_type().and_then(|name| flow.context.providers.replaces(name, &it.reference.argument));
+    let is_own = !consumers.is_empty() && consumers.iter().all(|it| !it.module.downloaded);
+    let cost = match flow.need(site) {
+        _ if site.names_whole_module() || matches!(site.item.kind, ItemKind::Provider { .. }) => cost_by_name(site),
+        _ if site.reference.role == Role::Repetition => cost::LINK,
+        Need::Label => cost::MENTION - 8,
+        Need::Mention => cost::MENTION + 20 * u32::from(is_required),
+        Need::Link
+            if is_own && consumers.iter().any(|it| self::is_required(flow, it) || is_fixed(it) == Some(true)) =>
+        {
+            cost::STRUCTURAL
+        }
+        Need::Link => cost_by_name(site).max(cost::LINK - 10 * u32::from(!is_required)),
+        Need::Unknown => cost_by_name(site),
+    };
+    Proposal { cost, ..change.into() }
+}
+
+fn cost_by_name(site: &Site) -> u32 {
+    match site.item.kind {
+        _ if site.names_whole_module() => cost::WHOLE_MODULE,
+        _ if arguments::is_structural(&flow::path(site)) => cost::STRUCTURAL,
+        ItemKind::Provider { .. } => cost::PROVIDER_SETTING,
+        _ => cost::ORDINARY,
+    }
+}
+
+/// Whether the reference is all the value of an argument that must be set.
+fn is_required(flow: &Flow, site: &Site) -> bool {
+    let name = &site.item.name;
+    let class = if name.starts_with("data.") { Class::Data } else { Class::Resource };
+    let schema =
+        name.rsplit('.').nth(1).and_then(|it| flow.context.providers.attribute(class, it, &site.reference.argument));
+    let is_whole = || {
+        let holder = site.declared();
+        let around = holder.as_ref().and_then(|holder| site.around(&holder.block));
+        around.is_some_and(|it| {
+            it.outer.iter().all(|outer| outer.as_list().is_none_or(|it| it.len() == 1) && outer.as_object().is_none())
+        })
+    };
+    (schema.is_some_and(|it| it.required) || flow.is_required_input(site)) && is_whole()
+}
+
+fn obstacle<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Obstacle {
+    if site.names_whole_module() {
+        return Obstacle::WholeModule(site.target());
+    }
+    if let Err(order @ Obstacle::Order(_)) = rewrite::propose(flow, site) {
+        return order;
+    }
+    let computed = flow.producers(site).into_iter().find_map(|read| {
+        let (target, attribute) = (Address::parse(&read.target()), read.attribute()?);
+        let class = if target.is_managed() { Class::Resource } else { Class::Data };
+        let schema = flow.context.providers.attribute(class, target.type_name()?, attribute);
+        let is_computed = schema.map_or(attribute == "id", |it| it.computed && (!it.optional || attribute == "id"));
+        is_computed.then(|| Read { block: read.target(), attribute: attribute.to_owned() })
+    });
+    computed.map_or(Obstacle::Unknown, Obstacle::Computed)
 }

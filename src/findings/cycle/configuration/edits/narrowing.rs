@@ -1,27 +1,47 @@
-//! Rewrites a reference to many instances as one to the instance that is meant.
+//! Rewrites a reference to many instances as one to the instances that are meant.
 
+use itertools::Itertools;
+
+use crate::edit::Declared;
 use crate::findings::cycle::configuration::change::Proposal;
-use crate::findings::cycle::configuration::site::Site;
-use crate::findings::cycle::configuration::{Assumption, Change, Rewrite};
-use crate::read::config::syntax::{self, ExprKind, Step};
+use crate::findings::cycle::configuration::flow::Flow;
+use crate::findings::cycle::configuration::site::{Site, references};
+use crate::findings::cycle::configuration::{Assumption, Change, cost};
+use crate::model::syntax::{Expr, ExprKind, Step};
+use crate::source::Span;
 
-/// `module.m[*].o` waits for the whole module. With `count = 1` it equals `[module.m[0].o]`, which does not.
-pub fn to_only_instance<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
-    let call = site.module.item(&site.reference.target).filter(|_| site.names_whole_module())?;
-    let is_one = matches!(syntax::block_of(site.module, call)?.body.value("count")?.kind, ExprKind::Number(1.0));
-    let ExprKind::Traversal(_, steps) = site.expr()?.kind else { return None };
-    let [_, Step::Splat(splat), rest @ ..] = &steps[..] else { return None };
+/// More instances than this are not listed one by one.
+const MOST_LISTED: f64 = 4.0;
+
+/// `module.m[*].o` waits for the whole module, and `module.m[0].o` for one output.
+pub fn to_instances<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let call =
+        Declared::new(site.module, site.module.item(&site.reference.target).filter(|_| site.names_whole_module())?)?;
+    let holder = site.declared()?;
+    let around = site.around(&holder.block)?;
+    let [_, Step::Splat(splat), rest @ ..] = around.steps() else { return None };
     // After `.*`, an index applies to the list and not to each element.
-    if !is_one || rest.is_empty() || !rest.iter().all(|step| matches!(step, Step::Name(_))) {
+    let [Step::Name(output), ..] = rest else { return None };
+    if !rest.iter().all(|step| matches!(step, Step::Name(_))) || flow.needs_output(site, output) {
         return None;
     }
-    let span = site.reference.span;
-    let narrowed = format!("[{}[0]{}]", call.name, &site.file().text[splat.end as usize..span.end as usize]);
-    let mut change = replacement(site, narrowed, Rewrite::OnlyInstance);
-    if site.config.call_at(&site.target()).and_then(|call| site.config.module(call)).is_none() {
-        change.assumption = Some(Assumption::OutputIsOutside { module: site.target() });
-    }
-    Some(change)
+    let instance =
+        |index| format!("{}[{index}]{}", call.item.name, holder.text(Span { start: splat.end, ..around.expr.span }));
+    let is_flag = |it: &Expr| matches!(it.kind, ExprKind::Number(0.0 | 1.0));
+    let (span, new) = match (&call.block.body.value("count")?.unwrapped().kind, around.call("one")) {
+        (ExprKind::Number(1.0), Some((one, _))) => (one.span, instance(0)),
+        (&ExprKind::Number(count @ ..=MOST_LISTED), _) => {
+            (around.expr.span, format!("[{}]", (0..count as u32).map(instance).join(", ")))
+        }
+        (ExprKind::Conditional(parts), _) if !parts[1..].iter().all(is_flag) => return None,
+        (_, Some((one, _))) => (one.span, format!("try({}, null)", instance(0))),
+        (ExprKind::Conditional(_), None) => (around.expr.span, format!("try([{}], [])", instance(0))),
+        _ => return None,
+    };
+    let is_hidden = site.config.call_at(&site.target()).and_then(|call| site.config.module(call)).is_none();
+    let edits = holder.replace(span, &new)?;
+    let assumption = is_hidden.then(|| Assumption::OutputIsOutside { module: site.target() });
+    Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW).assuming(assumption))
 }
 
 /// In a provisioner or connection, `a.b[count.index]` waits for every instance, and `self` for none.
@@ -31,12 +51,22 @@ pub fn to_self<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
     }
     let written = site.written();
     let after_name = written.strip_prefix(&site.item.name)?;
-    let rest = ["[count.index]", "[each.key]"].iter().find_map(|own_key| after_name.strip_prefix(own_key))?;
-    Some(replacement(site, format!("self{rest}"), Rewrite::OwnInstance))
+    let new = format!("self{}", ["[count.index]", "[each.key]"].iter().find_map(|key| after_name.strip_prefix(key))?);
+    let edits = site.declared()?.replace(site.reference.span, &new)?;
+    Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW))
 }
 
-/// Writes `new` where the reference stands.
-pub fn replacement<'a>(site: &Site<'a>, new: String, how: Rewrite) -> Proposal<'a> {
-    let edits = site.declared().and_then(|holder| holder.replace(site.reference.span, &new));
-    Change::Rewrite { at: site.position(), old: site.written(), new, target: site.target(), how }.by(edits)
+/// A security group's rule admits the group itself with `self = true`.
+pub fn to_self_rule<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let schema = flow.context.providers.resource(site.managed_type().filter(|_| site.names_own_block())?)?;
+    schema.get(&format!("{}.self", site.outer_argument()))?;
+    let holder = site.declared()?;
+    let around = site.around(&holder.block)?;
+    let (rule, groups) = (around.blocks.get(1..)?.last()?, &around.argument.value);
+    let own = groups.as_list()?.iter().find(|group| group.unwrapped().span == around.expr.span)?.span;
+    let edits = match (groups.as_list()?.len(), rule.body.value("self")) {
+        (1, None) => holder.rename(around.argument, "self")?.and(holder.replace(groups.span, true)?),
+        _ => holder.remove_entries(groups, |group| group == own)?.and(holder.set(rule, "self", true)?),
+    };
+    Some(Change::SelfRule { group: site.holder() }.by(edits, cost::NARROW))
 }

@@ -1,0 +1,119 @@
+//! Gives the blocks that a provider is configured from another configuration of that provider.
+
+use itertools::Itertools;
+
+use super::lookup::provider_of;
+use crate::edit::{Declared, Edits, NewBlock, quoted};
+use crate::findings::cycle::configuration::change::Proposal;
+use crate::findings::cycle::configuration::flow::Flow;
+use crate::findings::cycle::configuration::site::{Site, free_name};
+use crate::findings::cycle::configuration::{Assumption, Change, cost};
+use crate::model::config::ItemKind;
+use crate::providers::{Class, arguments};
+use crate::source::Span;
+use crate::terraform::address::Address;
+
+/// `site` stands in a provider block.
+pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let own = site.item.name.strip_prefix("provider.")?;
+    let (provider, name) = (site.declared()?, own.split('.').next()?);
+    let (users, path) = (flow.component.nodes.iter(), &site.config.calls[site.id.call as usize].path);
+    let (mut blocks, depth) = (Vec::new(), Address::parse(&site.holder()).module.len());
+    for address in users.map(|node| &node.address).filter(|it| it.is_resource()).unique_by(|it| it.block()) {
+        let block = Declared::find(site.config, address)?;
+        let inner = address.module.get(depth).map(|call| format!("module.{}", call.name));
+        match provider_of(block.item)? {
+            used if used == name
+                && let Some(call) = inner =>
+            {
+                blocks.push(Declared::new(site.module, site.module.item(&call)?)?)
+            }
+            used if used == own && address.module_path() == *path => blocks.push(block),
+            "time" => {}
+            // What another provider makes in between needs these blocks where they are.
+            used if used == own || address.is_managed() => return None,
+            _ => {}
+        }
+    }
+    let blocks = blocks.into_iter().unique_by(|block| &block.item.name).collect_vec();
+    let looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it));
+    let left_out = looped.map(|it| it.outer_argument().to_owned()).unique().collect_vec();
+    let kept = settings(&provider).into_iter().filter(|(name, _)| !left_out.iter().any(|it| it == name)).collect_vec();
+    let (alias, added, left_out) = match existing(flow, site, &provider, (&kept, &left_out), &blocks) {
+        Some(alias) => (alias, Edits::default(), Vec::new()),
+        None => {
+            let schema = flow.context.providers.schema(Class::Provider, name)?;
+            let is_needed = |it: &String| arguments::is_endpoint(it) || schema.get(it).is_none_or(|it| it.required);
+            let alias = free_name(site.module, &format!("provider.{name}"), "bootstrap", &[]);
+            let block = NewBlock::new("provider", &[name]).set("alias", quoted(&alias));
+            let block = kept.iter().fold(block, |block, &(name, span)| {
+                if provider.block.body.value(name).is_some() { block } else { block.gap() }.line(provider.text(span))
+            });
+            (format!("{name}.{alias}"), provider.append(block).filter(|_| !left_out.iter().any(is_needed))?, left_out)
+        }
+    };
+    let edits = blocks.iter().map(|block| set_provider(site, block, own, &alias)).collect::<Option<Edits>>()?;
+    let users = blocks.iter().map(|block| site.address_of(&block.item.name)).collect_vec();
+    let assumption = Assumption::AliasHasAccess { alias: alias.clone() };
+    (!users.is_empty())
+        .then(|| Change::UseAlias { users, alias, left_out }.by(edits.and(added), cost::ALIAS).assuming([assumption]))
+}
+
+/// A module call gets the alias for all that is in it.
+fn set_provider<'a>(site: &Site, block: &Declared<'a>, own: &str, alias: &str) -> Option<Edits<'a>> {
+    if !matches!(block.item.kind, ItemKind::Call(_)) {
+        return block.set_first("provider", alias);
+    }
+    if let Some(passed) = block.block.body.value("providers") {
+        let (_, old) = passed.as_object()?.iter().find(|(_, value)| block.text(value.span) == own)?;
+        return block.replace(old.span, alias);
+    }
+    // Passing one provider stops the module from inheriting the others.
+    let inside = format!("{}.", site.address_of(&block.item.name));
+    let modules = site.config.calls.iter().filter(|call| format!("{}.", call.path).starts_with(&inside));
+    let used = modules.flat_map(|call| &call.module).flat_map(|module| &module.items).filter_map(provider_of);
+    let others = used.filter(|used| *used != own && site.module.item(&format!("provider.{used}")).is_some()).unique();
+    let passed = others.fold(NewBlock::map().set(own, alias), |passed, other| passed.set(other, other));
+    block.add_block(&block.block, format!("providers = {passed}"))
+}
+
+/// Its arguments and nested blocks in order, but for its alias.
+fn settings<'b>(provider: &'b Declared) -> Vec<(&'b str, Span)> {
+    let body = &provider.block.body;
+    let all = body.attributes.iter().map(|it| (it.name.as_str(), it.span));
+    let all = all.chain(body.blocks.iter().map(|it| (it.made_kind(), it.span)));
+    all.filter(|(name, _)| *name != "alias").sorted_by_key(|(_, span)| *span).collect()
+}
+
+/// The configuration that is most like this one, or that the blocks next to `users` have. Its settings agree, unless it has
+/// values of its own for those in the loop.
+fn existing(
+    flow: &Flow,
+    site: &Site,
+    provider: &Declared,
+    (kept, left_out): (&[(&str, Span)], &[String]),
+    users: &[Declared],
+) -> Option<String> {
+    let module = site.module;
+    let words = |span| module.text(span).split_whitespace().collect_vec();
+    let neighbours = users.iter().flat_map(|user| &user.item.references);
+    let neighbours = neighbours.filter_map(|it| provider_of(module.item(&it.target)?)).collect_vec();
+    let others =
+        module.items.iter().filter(|it| matches!(it.kind, ItemKind::Provider { .. }) && it.name != site.item.name);
+    let fits = others.filter_map(|item| Declared::new(module, item)).filter_map(|other| {
+        let name = other.item.name.strip_prefix("provider.")?;
+        let theirs = settings(&other);
+        let same =
+            |&(name, span): &(&str, Span)| theirs.iter().find(|it| it.0 == name).map(|it| words(it.1) == words(span));
+        let is_usable = other.block.labels == provider.block.labels
+            && other.block.body.value("for_each").is_none()
+            && !flow.leads_in(site, &other.item.name)
+            && (neighbours.contains(&name)
+                || left_out.iter().all(|it| other.block.body.value(it).is_some())
+                || kept.iter().all(|setting| same(setting) != Some(false)));
+        let likeness =
+            (neighbours.contains(&name), kept.iter().filter_map(same).count(), std::cmp::Reverse(theirs.len()));
+        is_usable.then(|| (likeness, name.to_owned()))
+    });
+    fits.max_set_by_key(|(likeness, _)| *likeness).into_iter().next().map(|(_, name)| name)
+}

@@ -1,0 +1,216 @@
+//! Gives the one instance that the others need a block of its own.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::term::Term;
+use super::trace::entry;
+use crate::edit::{Declared, Edits, NewBlock, quoted};
+use crate::evaluate::{Data, Evaluator, Instance};
+use crate::findings::cycle::configuration::change::Proposal;
+use crate::findings::cycle::configuration::flow::Flow;
+use crate::findings::cycle::configuration::site::{Site, free_name, managed_type};
+use crate::findings::cycle::configuration::{Assumption, Change, cost};
+use crate::model::config::{Item, ItemKind, Module, Role};
+use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Step};
+use crate::source::Span;
+use crate::terraform::address::{Address, Key};
+use crate::terraform::behaviour::Switch;
+
+/// Each counted instance needs a `moved` block.
+const MOST_MOVED: usize = 12;
+
+struct Split<'s> {
+    module: &'s Module,
+    evaluator: &'s Evaluator<'s>,
+    key: &'s Key,
+    /// The addresses in the module of the block as it was, of the one instance, and of the others.
+    old: &'s str,
+    single: String,
+    others: String,
+}
+
+/// The instances that a block is written for, and what `count.index` or `each.key`, and `each.value`, become there.
+#[derive(Default)]
+struct Instances {
+    instances: Vec<Arc<Instance>>,
+    key: Option<Term>,
+    value: Option<Term>,
+}
+
+/// `site` names one instance of a resource by a literal key.
+pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let (module, key, old) = (site.module, site.reference.key.as_ref()?, site.reference.target.as_str());
+    let block = Declared::new(module, module.item(old)?).filter(|it| it.item.overrides.is_empty())?;
+    let (type_name, name) = (managed_type(block.item)?, block.block.labels.last()?);
+    let is_imported = |item: &Item| matches!(&item.kind, ItemKind::Import { to } if to == old);
+    if !flow.context.release().has(Switch::MovedBlocks) || module.items.iter().any(is_imported) {
+        return None;
+    }
+    let (evaluator, address) = (Evaluator::new(flow.config), Address::parse(&site.target()));
+    let instance = |key: Key| evaluator.instance_at(&address.with_key(Some(key)));
+    let repetition = block.block.body.attributes.iter().find(|it| matches!(&*it.name, "count" | "for_each"))?;
+    let (all, written) = (evaluator.repetition(&address), Term::of(module, &repetition.value).operand());
+    let fresh = |suffix: &str| free_name(module, type_name, &format!("{name}_{suffix}"), &[]);
+    let (mut first, mut rest) =
+        (Instances { instances: vec![instance(key.clone())?], ..Instances::default() }, Instances::default());
+    let (single, others, repeated, count) = match key {
+        Key::Index(0) if repetition.name == "count" => {
+            let count = all.to_index().filter(|count| (2..=MOST_MOVED).contains(count))? as u64;
+            rest.instances = (1..count).map(|index| instance(Key::Index(index))).collect::<Option<_>>()?;
+            (first.key, rest.key) = (Some(Term::code("0")), Some(Term::code("(count.index + 1)")));
+            let is_number = matches!(repetition.value.kind, ExprKind::Number(_));
+            (
+                fresh("first"),
+                fresh("others"),
+                if is_number { (count - 1).to_string() } else { format!("{written} - 1") },
+                count,
+            )
+        }
+        Key::Text(text) if repetition.name == "for_each" && !all.is_unknown() => {
+            let is_set = matches!(all.data, Data::Set(_));
+            let value = entry(&repetition.value, text).map(|value| Term::of(module, value));
+            first.value =
+                if is_set { Some(Term::text(text)) } else { value.or(Some(Term::code(format!("{written}{key}")))) };
+            first.key = Some(Term::text(text));
+            (
+                fresh(text),
+                name.clone(),
+                format!("{{ for key, value in {written} : key => value if key != {} }}", quoted(text)),
+                0,
+            )
+        }
+        _ => return None,
+    };
+    let [single_address, others_address] = [&single, &others].map(|name| format!("{type_name}.{name}"));
+    let split = Split { module, evaluator: &evaluator, key, old, single: single_address, others: others_address };
+    let mut edits = block
+        .replace(repetition.value.span, repeated)?
+        .and(block.append(split.copy(&block, repetition, &single, &first))?);
+    if others != *name {
+        let label =
+            block.text(block.block.span).split('{').next()?.rfind(name.as_str())? as u32 + block.block.span.start;
+        edits = edits
+            .and(block.replace(Span { start: label, end: label + name.len() as u32, ..block.block.span }, &others)?);
+    }
+    let moves = (1..count).map(|index| (Key::Index(index), format!("{}[{}]", split.others, index - 1)));
+    for (from, to) in [(key.clone(), split.single.clone())].into_iter().chain(moves) {
+        edits = edits.and(block.append(NewBlock::moved(format!("{old}{from}"), to))?);
+    }
+    for item in module.items.iter().filter(|it| it.name == old || it.references.iter().any(|it| it.target == old)) {
+        let (user, nobody) = (Declared::new(module, item)?, Instances::default());
+        edits = edits.and(split.redirect(&user, if item.name == old { &rest } else { &nobody }, repetition.span)?);
+    }
+    let change = Change::SplitInstance {
+        instance: format!("{}{key}", site.target()),
+        block: site.address_of(&split.single),
+        others: (others != *name).then(|| site.address_of(&split.others)),
+    };
+    let defaults = Some(all.defaults()).filter(|defaults| !defaults.is_empty()).map(Assumption::Defaults);
+    // With other resources in the loop, the one instance most likely needs them too.
+    let is_alone =
+        flow.component.nodes.iter().all(|node| !node.address.is_managed() || node.address.block() == site.target());
+    Some(change.by(edits, if is_alone { cost::SPLIT } else { cost::LINK + 1 }).assuming(defaults))
+}
+
+impl Split<'_> {
+    /// The block, written for the one instance.
+    fn copy(&self, block: &Declared, repetition: &Attribute, name: &str, meant: &Instances) -> NewBlock {
+        let whole = block.block.span;
+        let (mut text, mut copied) = (String::new(), whole.start + block.text(whole).find('{').unwrap_or(0) as u32 + 1);
+        for argument in arguments(&block.block).into_iter().sorted_by_key(|argument| argument.span) {
+            let new = if argument.span == repetition.span {
+                Some(Term::code("null"))
+            } else {
+                self.rewritten(&argument.value, meant)
+            };
+            let Some(new) = new else { continue };
+            let before = block.text(Span { start: copied, end: argument.span.start, ..whole });
+            text += &if new.is("null") {
+                before.trim_end().to_owned()
+            } else {
+                format!("{before}{} = {}", argument.name, new.expression())
+            };
+            copied = argument.span.end;
+        }
+        text += block.text(Span { start: copied, end: whole.end - 1, ..whole });
+        NewBlock::new("resource", &[&block.block.labels[0], name]).line(text.trim())
+    }
+
+    /// Has a block name the new addresses.
+    fn redirect<'a>(&self, user: &Declared<'a>, meant: &Instances, skipped: Span) -> Option<Edits<'a>> {
+        let orders =
+            |it: &crate::model::config::Reference| it.target == self.old && matches!(it.role, Role::ReplaceTriggeredBy);
+        if user.item.references.iter().any(|it| orders(it) && it.key.is_none()) {
+            return None;
+        }
+        let edit = |argument: &Attribute| match argument.value.as_list().filter(|_| argument.name == "depends_on") {
+            Some(entries) => {
+                let new = |entry: &Expr| match user.text(entry.span) == self.old {
+                    true => Some(format!("{}, {}", self.single, self.others)),
+                    false => Some(self.rewritten(entry, meant)?.expression()),
+                };
+                entries.iter().filter_map(|entry| Some(user.replace(entry.span, new(entry)?))).collect()
+            }
+            None => match self.rewritten(&argument.value, meant) {
+                Some(new) => user.replace(argument.value.span, new.expression()),
+                None => Some(Edits::default()),
+            },
+        };
+        arguments(&user.block).into_iter().filter(|argument| argument.span != skipped).map(edit).collect()
+    }
+
+    /// `None` if nothing in it changes.
+    fn rewritten(&self, expr: &Expr, meant: &Instances) -> Option<Term> {
+        if let ExprKind::Conditional(parts) = &expr.kind
+            && let Some(holds) =
+                self.settled(&parts[0], meant).filter(|_| !self.module.text(expr.span).starts_with('%'))
+        {
+            let taken = &parts[2 - usize::from(holds)];
+            return self.rewritten(taken, meant).or_else(|| Some(Term::of(self.module, taken)));
+        }
+        let mut has_changed = false;
+        let term = Term::rewritten(self.module, expr, |part| {
+            Some(self.rewritten(part, meant).inspect(|_| has_changed = true))
+        })?;
+        let ExprKind::Traversal(root, steps) = &expr.kind else { return has_changed.then_some(term) };
+        let Some((Step::Name(name), after)) = steps.split_first() else { return has_changed.then_some(term) };
+        let (start, code) = (format!("{root}.{name}"), term.operand());
+        let rest = code.strip_prefix(&start)?;
+        let key = if let [Step::Index(index), ..] = after { index.as_key() } else { None };
+        let after_key = || rest.split_once(']').map(|(_, rest)| rest);
+        let (new, rest) = match (start.as_str(), key) {
+            ("count.index" | "each.key", _) if meant.key.is_some() => return meant.key.clone(),
+            ("each.value", _) if meant.value.is_some() && rest.is_empty() => return meant.value.clone(),
+            ("each.value", _) if meant.value.is_some() => (meant.value.as_ref()?.operand(), rest),
+            _ if start != self.old => return has_changed.then_some(term),
+            (_, Some(key)) if key == *self.key => (self.single.clone(), after_key()?),
+            (_, Some(Key::Index(index))) => (format!("{}[{}]", self.others, index.checked_sub(1)?), after_key()?),
+            (_, Some(_)) => return None,
+            _ => match self.key {
+                Key::Text(key) => (format!("merge({}, {{ {} = {} }})", self.others, quoted(key), self.single), rest),
+                _ => (format!("concat([{}], {})", self.single, self.others), rest),
+            },
+        };
+        Some(Term::code(new + rest))
+    }
+
+    /// The value of a condition on the instance, if it is the same for all that the block is written for.
+    fn settled(&self, condition: &Expr, meant: &Instances) -> Option<bool> {
+        let text = self.module.text(condition.span);
+        let is_about_instance = (text.contains("count.index") || text.contains("each.")) && !text.contains("var.");
+        let values = meant.instances.iter().map(|instance| self.evaluator.value_in(instance, condition).to_bool());
+        values.filter(|_| is_about_instance).all_equal_value().ok()?
+    }
+}
+
+/// Those of nested blocks too.
+fn arguments(block: &Block) -> Vec<&Attribute> {
+    let (mut blocks, mut found) = (vec![block], Vec::new());
+    while let Some(block) = blocks.pop() {
+        blocks.extend(&block.body.blocks);
+        found.extend(&block.body.attributes);
+    }
+    found
+}

@@ -1,0 +1,263 @@
+//! Moves a part of a resource, such as its inline rules or its policy, into resources of its own.
+
+use itertools::Itertools;
+
+use super::drop::is_mirrored;
+use super::import;
+use crate::edit::{Declared, Edits, NewBlock, Written, quoted};
+use crate::findings::cycle::configuration::change::Proposal;
+use crate::findings::cycle::configuration::flow::Flow;
+use crate::findings::cycle::configuration::site::{Site, free_name};
+use crate::findings::cycle::configuration::{Change, Existing, cost};
+use crate::model::syntax::{Block, Expr, ExprKind};
+use crate::providers::arguments::{self, RULE_SOURCES};
+use crate::providers::{self, Kind, Part, Source};
+use crate::source::Span;
+
+/// One resource to add.
+#[derive(Clone)]
+pub struct Sibling<'b> {
+    pub part: &'b Part,
+    pub arguments: Vec<Argument<'b>>,
+    /// Nested blocks, as they are written.
+    blocks: Vec<Span>,
+    comments: String,
+    /// The list that it counts over.
+    counted: Option<&'b Expr>,
+}
+
+#[derive(Clone)]
+pub struct Argument<'b> {
+    pub name: &'b str,
+    pub text: String,
+    /// The field of the part that it comes from, empty for the part itself, and its expression.
+    pub source: Option<(&'b str, &'b Expr)>,
+}
+
+pub fn separate<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let part = flow.part(site)?;
+    // A resource that joins the two would only repeat what the other side says.
+    let cost = if arguments::only_joins(part.sibling) && is_mirrored(flow, site) { cost::LINK } else { cost::SEPARATE };
+    let parent = site.declared()?;
+    let mut parts = flow.context.providers.parts(site.managed_type()?);
+    parts.retain(|it| {
+        it.sibling == part.sibling && !matches!(parent.written(it.argument.split('.')), Written::Missing(_))
+    });
+    let arguments = parts.iter().map(|it| it.argument).collect();
+    let change = |existing| Change::Separate { holder: site.holder(), part: part.clone(), arguments, existing };
+    Some(match edits(flow, site, &parent, &parts) {
+        Some((edits, existing, count)) => change(existing).by(edits, cost + (count as u32).min(5)),
+        None => Proposal { cost: cost.max(cost::DROP_LABEL - 2), ..change(import::without_edits(flow, site)).into() },
+    })
+}
+
+/// Also tells what exists already, and how many resources are added.
+fn edits<'a>(
+    flow: &Flow<'a>,
+    site: &Site<'a>,
+    parent: &Declared<'a>,
+    parts: &[Part],
+) -> Option<(Edits<'a>, Existing, usize)> {
+    let (providers, type_name) = (flow.context.providers, site.managed_type()?);
+    let moved = parts.first().filter(|_| site.item.overrides.is_empty())?;
+    let schema = providers.resource(moved.sibling)?;
+    let (mut siblings, mut edits, mut ignored) = (Vec::<Sibling>::new(), Edits::default(), Vec::new());
+    for part in parts {
+        let (new, spans) = siblings_of(parent, part, schema)?;
+        // Unless the provider computes the part, the parent would take away what it does not list.
+        let is_computed = providers.resource(type_name)?.get(part.argument)?.computed;
+        ignored.extend((!is_computed).then(|| part.argument.replace('.', "[0].")));
+        edits = edits.and(spans.iter().map(|&span| parent.remove(parent.with_comments(span))).collect::<Option<_>>()?);
+        for sibling in new {
+            match siblings.iter_mut().find(|other| other.can_take(&sibling)) {
+                Some(other) => other.arguments.extend(sibling.arguments.into_iter().filter(|it| it.source.is_some())),
+                None => siblings.push(sibling),
+            }
+        }
+    }
+    if !ignored.is_empty() {
+        edits = edits.and(parent.add_to_lifecycle("ignore_changes", &ignored)?);
+    }
+    let mut names = Vec::new();
+    for sibling in &siblings {
+        let own = parent.block.labels.last()?;
+        let is_one = siblings.len() == 1;
+        let stem = if is_one { own.clone() } else { format!("{own}_{}", sibling.part.argument) };
+        let name = free_name(site.module, moved.sibling, &stem, &names);
+        edits = edits.and(parent.append(format!("{}{}", sibling.comments, sibling.block(parent, &name, schema)?))?);
+        names.push(name);
+    }
+    let (imports, existing) = import::existing(flow, site, parent, siblings.iter().zip(&names).collect());
+    Some((edits.and(imports), existing, siblings.len()))
+}
+
+/// The resources that take the place of a part, and where that is written. `None` if it is too dynamic to move.
+fn siblings_of<'b>(
+    parent: &'b Declared,
+    part: &'b Part,
+    schema: &providers::Block,
+) -> Option<(Vec<Sibling<'b>>, Vec<Span>)> {
+    let body = &parent.block.body;
+    let key = [("count", "[count.index]"), ("for_each", "[each.key]")].iter().find(|it| body.value(it.0).is_some());
+    let fixed = part.arguments.iter().filter_map(|&(name, source)| {
+        let text = match source {
+            Source::Parent(attribute) => format!("{}{}.{attribute}", parent.item.name, key.map_or("", |it| it.1)),
+            Source::Text(text) if schema.get(name)?.kind == Kind::Bool => text.to_owned(),
+            Source::Text(text) => quoted(text),
+            _ => return None,
+        };
+        Some(Argument { name, text, source: None })
+    });
+    let base = Sibling { part, arguments: fixed.collect(), blocks: Vec::new(), comments: String::new(), counted: None };
+    let taker = |wanted: Source| part.arguments.iter().find(|it| it.1 == wanted).map(|it| it.0);
+    match parent.written(part.argument.split('.')) {
+        Written::Missing(_) | Written::Dynamic(_) => None,
+        Written::Argument(argument) => {
+            let base = Sibling { comments: comments(parent, argument.span, &[argument.span]), ..base };
+            let siblings = match (taker(Source::Whole), taker(Source::Element)) {
+                (Some(name), _) => vec![base.with(parent, name, "", &argument.value)],
+                (_, name) => base.for_elements(parent, name?, "", &argument.value)?,
+            };
+            Some((siblings, vec![argument.span]))
+        }
+        Written::Block(_) => {
+            let blocks = body.blocks.iter().filter(|block| block.made_kind() == part.argument).collect_vec();
+            let spans = blocks
+                .iter()
+                .map(|block| Some(block.span).filter(|_| block.kind != "dynamic"))
+                .collect::<Option<Vec<_>>>()?;
+            let siblings = match taker(Source::Whole) {
+                Some(name) => vec![Some(Sibling { blocks: spans.clone(), ..base }).filter(|_| name == part.argument)?],
+                None => blocks
+                    .iter()
+                    .map(|block| base.for_block(parent, block, schema))
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            };
+            Some((siblings, spans)).filter(|(_, spans)| !spans.is_empty())
+        }
+    }
+}
+
+impl<'b> Sibling<'b> {
+    fn with(mut self, parent: &Declared, name: &'b str, field: &'b str, value: &'b Expr) -> Sibling<'b> {
+        self.arguments.push(Argument { name, text: parent.text(value.span).to_owned(), source: Some((field, value)) });
+        self
+    }
+
+    /// One for each element of a list that is written out, and else one that counts over it.
+    fn for_elements(
+        mut self,
+        parent: &Declared,
+        name: &'b str,
+        field: &'b str,
+        list: &'b Expr,
+    ) -> Option<Vec<Sibling<'b>>> {
+        let Some(elements) = list.as_list() else {
+            let text = format!("tolist({})[count.index]", parent.text(list.span));
+            self.arguments.push(Argument { name, text, source: Some((field, list)) });
+            return Some(vec![Sibling { counted: Some(list), ..self }]);
+        };
+        // In 0.11 an entry may be a whole list.
+        let is_one = |it: &Expr| !it.unwrapped().has_splat() && !matches!(it.unwrapped().kind, ExprKind::Call(..));
+        elements
+            .iter()
+            .map(|element| is_one(element).then(|| self.clone().with(parent, name, field, element)))
+            .collect()
+    }
+
+    fn for_block(&self, parent: &Declared, block: &'b Block, schema: &providers::Block) -> Option<Vec<Sibling<'b>>> {
+        let (part, fields) = (self.part, &block.body.attributes);
+        let listed = part
+            .arguments
+            .iter()
+            .find_map(|it| if let Source::ElementOf(field) = it.1 { Some((it.0, field)) } else { None });
+        let source_of = |field: &str| RULE_SOURCES.iter().position(|names| listed.is_some() && names.contains(&field));
+        let with_fields = |sibling: Sibling<'b>, source: Option<usize>| {
+            let is_set =
+                |value: &Expr| value.as_list().is_none_or(|it| !it.is_empty()) && value.as_bool() != Some(false);
+            let mut chosen =
+                fields.iter().filter(|it| source_of(&it.name) == source && listed.is_none_or(|list| list.1 != it.name));
+            chosen.try_fold(sibling, |sibling, field| match source.is_none() || is_set(&field.value) {
+                true => Some(sibling.with(parent, part.argument_for(&field.name, schema)?, &field.name, &field.value)),
+                false => Some(sibling),
+            })
+        };
+        let inner =
+            block.body.blocks.iter().map(|inner| part.argument_for(inner.made_kind(), schema).map(|_| inner.span));
+        let blocks = inner.collect::<Option<Vec<_>>>()?;
+        let written = fields.iter().map(|field| field.span).chain(blocks.iter().copied()).sorted().collect_vec();
+        let common = with_fields(Sibling { blocks, ..self.clone() }, None)?;
+        let mut siblings = vec![common.clone()];
+        if let Some((name, field)) = listed {
+            siblings = (0..RULE_SOURCES.len())
+                .map(|source| with_fields(common.clone(), Some(source)))
+                .collect::<Option<_>>()?;
+            siblings.retain(|sibling| sibling.arguments.len() > common.arguments.len());
+            if let Some(list) = block.body.value(field) {
+                siblings.extend(common.for_elements(parent, name, field, list)?);
+            }
+        }
+        siblings.first_mut()?.comments = comments(parent, block.span, &written);
+        Some(siblings)
+    }
+
+    /// Whether one resource holds both parts, as it does for settings that each have an argument there.
+    fn can_take(&self, other: &Sibling) -> bool {
+        let is_whole = |it: &Sibling| it.part.arguments.iter().any(|it| it.1 == Source::Whole);
+        let agrees = |it: &Argument| {
+            self.arguments.iter().all(|own| own.name != it.name || own.source.is_none() && own.text == it.text)
+        };
+        is_whole(self) && is_whole(other) && other.blocks.is_empty() && other.arguments.iter().all(agrees)
+    }
+
+    pub fn is_repeated(&self) -> bool {
+        self.counted.is_some()
+    }
+
+    /// `None` if it would lack a required argument, or need two kinds of repetition.
+    fn block(&self, parent: &Declared, name: &str, schema: &providers::Block) -> Option<NewBlock> {
+        let inherited = parent.block.body.attributes.iter().filter(|it| match it.name.as_str() {
+            "count" | "for_each" | "provider" => true,
+            name => {
+                name == "region"
+                    && schema.get(name).is_some_and(|it| it.optional)
+                    && self.arguments.iter().all(|it| it.name != name)
+            }
+        });
+        let inherited = inherited.collect_vec();
+        let mut block = NewBlock::new("resource", &[self.part.sibling, name]);
+        if let Some(list) = self.counted {
+            inherited.iter().all(|it| !matches!(&*it.name, "count" | "for_each")).then_some(())?;
+            block = block.set("count", format!("length({})", parent.text(list.span)));
+        }
+        block = inherited.iter().fold(block, |block, it| block.line(parent.text(it.span))).gap();
+        // 0.11 needs the interpolation, and a file that is written for it shows that.
+        let is_legacy = parent.text(parent.block.span).contains("\"${")
+            && self.arguments.iter().any(|it| is_interpolated(&it.text));
+        for Argument { name, text, source } in &self.arguments {
+            let is_reference = source.is_none() && text.starts_with(&parent.item.name);
+            block = block.set(name, if is_legacy && is_reference { format!("\"${{{text}}}\"") } else { text.clone() });
+        }
+        let has = |name: &str| {
+            self.arguments.iter().any(|it| it.name == name)
+                || self.blocks.iter().any(|&it| parent.text(it).contains(name))
+        };
+        let is_complete = schema.attributes.iter().all(|it| !it.required || has(&it.name));
+        is_complete.then(|| self.blocks.iter().fold(block, |block, &inner| block.gap().line(parent.text(inner))))
+    }
+}
+
+fn is_interpolated(text: &str) -> bool {
+    text.strip_prefix("\"${").and_then(|rest| rest.strip_suffix("}\"")).is_some_and(|inner| !inner.contains('}'))
+}
+
+/// The comments above, inside and after a part, each on a line. `written` is its code, in order.
+fn comments(parent: &Declared, part: Span, written: &[Span]) -> String {
+    let text = &parent.module.files[part.file as usize].text;
+    let line_end = part.end as usize + text[part.end as usize..].find('\n').unwrap_or_default();
+    let inner = written.iter().flat_map(|span| [span.start as usize, span.end as usize]);
+    let gaps = [parent.with_comments(part).start as usize].into_iter().chain(inner).chain([line_end]).tuples();
+    let lines = gaps.flat_map(|(start, end)| text[start..end].lines());
+    lines.filter_map(|line| Some(format!("{}\n", line[line.find(['#', '/'])?..].trim_end()))).collect()
+}

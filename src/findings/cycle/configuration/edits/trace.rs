@@ -1,0 +1,367 @@
+//! Writes the value of a reference another way, from blocks that are not in the loop.
+
+use itertools::Itertools;
+
+use super::lookup;
+use super::term::Term;
+use crate::edit::{Declared, Edits, NewBlock};
+use crate::findings::cycle::configuration::flow::Flow;
+use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
+use crate::findings::cycle::configuration::{Assumption, Read};
+use crate::model::config::{Item, ItemKind, Module, Reference};
+use crate::model::syntax::{Block, Expr, ExprKind, Step};
+use crate::providers::{Piece, arguments};
+use crate::read::config::syntax::is_json;
+use crate::terraform::address::join;
+
+/// How many expressions are looked at for one reference. This also bounds the recursion.
+const MOST_STEPS: usize = 96;
+
+/// What is taken from a value.
+#[derive(Clone, PartialEq)]
+pub enum Pick {
+    Name(String),
+    Index(Term),
+    /// `jsondecode`
+    Decode,
+}
+
+impl Pick {
+    fn key(&self) -> Option<String> {
+        match self {
+            Pick::Name(name) => Some(name.clone()),
+            Pick::Index(index) => index.as_text(),
+            Pick::Decode => None,
+        }
+    }
+}
+
+/// Where an expression is written.
+#[derive(Clone, Copy)]
+struct Scope<'s> {
+    call: u32,
+    instance: Instance<'s>,
+    /// The `module` block by which the trace came in.
+    caller: Option<(&'s Scope<'s>, &'s Block)>,
+}
+
+/// What `count` and `each` stand for.
+#[derive(Clone, Copy)]
+enum Instance<'s> {
+    /// The same as at the reference.
+    Same,
+    Keyed(&'s Term, &'s Block),
+    Unknown,
+}
+
+pub struct Tracer<'t, 'a> {
+    flow: &'t Flow<'a>,
+    site: &'t Site<'a>,
+    is_late: Box<dyn Fn(&str) -> bool + 't>,
+    steps_left: usize,
+    /// The names that `for` expressions bind.
+    bound: Vec<String>,
+    /// The first attribute that is no longer read, whether it stands for its object, and its pattern if it is built.
+    pub passed: Option<(Read, bool, Option<Vec<Piece>>)>,
+    pub assumptions: Vec<Assumption>,
+    /// The data sources and outputs that the result needs.
+    pub added: Edits<'a>,
+}
+
+impl<'t, 'a> Tracer<'t, 'a> {
+    pub fn new(flow: &'t Flow<'a>, site: &'t Site<'a>) -> Tracer<'t, 'a> {
+        let (is_late, bound, assumptions) = (Box::new(flow.late(site)), Vec::new(), Vec::new());
+        Tracer {
+            flow,
+            site,
+            is_late,
+            steps_left: MOST_STEPS,
+            bound,
+            passed: None,
+            assumptions,
+            added: Edits::default(),
+        }
+    }
+
+    /// A term for what `picks` take from an expression of the site's block.
+    pub fn trace(&mut self, expr: &Expr, picks: &[Pick]) -> Option<Term> {
+        self.select(&Scope { call: self.site.id.call, instance: Instance::Same, caller: None }, expr, picks)
+    }
+
+    fn module(&self, scope: &Scope) -> Option<&'a Module> {
+        self.flow.config.module(scope.call)
+    }
+
+    fn select(&mut self, scope: &Scope, expr: &Expr, picks: &[Pick]) -> Option<Term> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        let (module, is_home) = (self.module(scope)?, scope.call == self.site.id.call);
+        let unguarded = if is_home { expr.unwrapped() } else { without_guards(expr) };
+        let (is_guarded, expr) = (unguarded.span != expr.unwrapped().span, unguarded);
+        let key = picks.first().and_then(Pick::key);
+        match (&expr.kind, picks) {
+            _ if is_json(&module.files[expr.span.file as usize]) => return None,
+            (ExprKind::Traversal(root, steps), _) if !expr.has_splat() || is_guarded => {
+                let own = self.picks(scope, steps)?;
+                return self.reference(scope, root, &[&own, picks].concat());
+            }
+            (ExprKind::Traversal(root, steps), []) if is_home => {
+                let name = steps.iter().map_while(|step| if let Step::Name(name) = step { Some(name) } else { None });
+                let is_late = (self.is_late)(&self.site.address_of(&[root].into_iter().chain(name).join(".")));
+                return (!is_late && root != "each").then(|| Term::of(module, expr));
+            }
+            (ExprKind::Traversal(..), _) => return None,
+            (ExprKind::Access(base, steps), _) if !steps.iter().any(|step| matches!(step, Step::Splat(_))) => {
+                let own = self.picks(scope, steps)?;
+                return self.select(scope, base, &[&own, picks].concat());
+            }
+            (ExprKind::Call(name, operands), _) => match (name.as_str(), &operands[..], picks) {
+                ("uuid" | "timestamp" | "bcrypt", ..) => return None,
+                ("jsondecode", [text], [_, ..]) => return self.select(scope, text, &[&[Pick::Decode], picks].concat()),
+                ("jsonencode", [value], [Pick::Decode, rest @ ..]) => return self.select(scope, value, rest),
+                _ => {}
+            },
+            (ExprKind::Conditional(parts), _) => {
+                let condition = self.select(scope, &parts[0], &[])?;
+                if condition.is("true") || condition.is("false") {
+                    return self.select(scope, &parts[1 + usize::from(condition.is("false"))], picks);
+                }
+            }
+            _ => {}
+        }
+        if let Some(value) = key.and_then(|key| entry(expr, &key)) {
+            return self.select(scope, value, &picks[1..]);
+        }
+        let outer_names = self.bound.len();
+        if let ExprKind::For { names, .. } = &expr.kind {
+            self.bound.extend_from_slice(names);
+        }
+        let term = Term::rewritten(module, expr, |part| self.select(scope, part, &[]).map(Some));
+        self.bound.truncate(outer_names);
+        picked(term?, picks)
+    }
+
+    /// A splat counts as the only instance, which holds inside a guard.
+    fn picks(&mut self, scope: &Scope, steps: &[Step]) -> Option<Vec<Pick>> {
+        let pick = |step: &Step| match step {
+            Step::Name(name) => Some(Pick::Name(name.clone())),
+            Step::Index(Expr { kind: ExprKind::Number(index), .. }) => Some(Pick::Index(Term::code(index.to_string()))),
+            Step::Index(index) => self.select(scope, index, &[]).map(Pick::Index),
+            Step::Splat(_) => Some(Pick::Index(Term::code("0"))),
+        };
+        steps.iter().map(pick).collect()
+    }
+
+    fn reference(&mut self, scope: &Scope, root: &str, picks: &[Pick]) -> Option<Term> {
+        let (module, is_home) = (self.module(scope)?, scope.call == self.site.id.call);
+        let as_written = || picked(Term::code(root), picks);
+        let (name, rest) = picks.split_at_checked(1 + usize::from(root == "data")).unwrap_or((&[], picks));
+        let name = [root.to_owned()].into_iter().chain(name.iter().filter_map(Pick::key)).join(".");
+        let Some(item) = module.item(&name).filter(|_| !self.bound.iter().any(|bound| bound == root)) else {
+            return match (name.as_str(), scope.instance) {
+                _ if self.bound.iter().any(|bound| bound == root) || root == "terraform" => as_written(),
+                ("count.index" | "each.key", Instance::Keyed(key, _)) => Some(key.clone()),
+                ("each.value", Instance::Keyed(key, block)) => self.each_value(scope, key, block, rest),
+                (_, Instance::Same) => as_written(),
+                _ if matches!(root, "count" | "each" | "self") => None,
+                _ => as_written().filter(|_| is_home),
+            };
+        };
+        let (key, attributes) = match rest {
+            [Pick::Index(key), attributes @ ..] => (Some(key), attributes),
+            _ => (None, rest),
+        };
+        let address = join(&self.flow.config.calls[scope.call as usize].path, &name);
+        let output = attributes.first().and_then(Pick::key).filter(|_| root == "module");
+        let awaited = output.as_ref().map_or(address.clone(), |output| format!("{address}.output.{output}"));
+        if is_home && !(self.is_late)(&awaited) {
+            return as_written();
+        }
+        let block = Declared::new(module, item)?.block;
+        let outside = Scope { instance: Instance::Unknown, ..*scope };
+        let inside = Scope { instance: key.map_or(Instance::Unknown, |key| Instance::Keyed(key, &block)), ..*scope };
+        match &item.kind {
+            ItemKind::Local => self.select(&outside, &block.body.attributes.first()?.value, rest),
+            ItemKind::Variable { .. } => {
+                match scope.caller.map(|(caller, call)| (caller, call.body.value(&name[4..])))? {
+                    (caller, Some(given)) => self.select(caller, given, rest),
+                    _ => self.select(&outside, block.body.value("default")?, rest),
+                }
+            }
+            ItemKind::Call(_) => self.output(&inside, &block, address, &output?, &attributes[1..]),
+            ItemKind::Resource(_) => self.attribute(&inside, item, &block, address, attributes),
+            _ => None,
+        }
+    }
+
+    fn each_value(&mut self, scope: &Scope, key: &Term, block: &Block, picks: &[Pick]) -> Option<Term> {
+        let all = block.body.value("for_each")?;
+        if matches!(&all.kind, ExprKind::Call(name, _) if name == "toset") {
+            return picked(key.clone(), picks);
+        }
+        // A set cannot be indexed, and only a map has values with fields.
+        let picks = [&[Pick::Index(key.clone())], picks].concat();
+        let term = self.select(&Scope { instance: Instance::Unknown, ..*scope }, all, &picks);
+        term.filter(|_| picks.len() > 1 || all.as_object().is_some())
+    }
+
+    fn output(&mut self, caller: &Scope, call: &Block, path: String, output: &str, picks: &[Pick]) -> Option<Term> {
+        let callee = self.flow.config.call_at(&path)?;
+        if let Some(module) = self.flow.config.module(callee) {
+            let declared = Declared::new(module, module.item(&format!("output.{output}"))?)?;
+            let block = &declared.block;
+            if caller.call == self.site.id.call
+                && let Some(own) = self.own_output(&declared, &path, picks)
+            {
+                let key =
+                    if let Instance::Keyed(key, _) = caller.instance { Some(Pick::Index(key.clone())) } else { None };
+                let picks = key.into_iter().chain([Pick::Name(own)]).chain(picks[1..].iter().cloned()).collect_vec();
+                return picked(Term::code(format!("module.{}", call.labels.first()?)), &picks);
+            }
+            let scope = Scope { call: callee, instance: Instance::Unknown, caller: Some((caller, call)) };
+            return self.select(&scope, block.body.value("value")?, picks);
+        }
+        // A module that is not installed probably gives back the name that it was called with.
+        let input = arguments::inputs_repeated_by(output).find_map(|input| call.body.attribute(input))?;
+        self.assumptions.push(Assumption::OutputRepeats { output: join(&path, output), input: input.name.clone() });
+        self.passed.get_or_insert((Read { block: path, attribute: input.name.clone() }, true, None));
+        self.select(caller, &input.value, picks)
+    }
+
+    /// An output for the one entry that is picked from a larger one, if that entry is not in the loop. It is added if
+    /// the module has none.
+    fn own_output(&mut self, whole: &Declared<'a>, path: &str, picks: &[Pick]) -> Option<String> {
+        let (module, key) = (whole.module, picks.first()?.key()?);
+        let value = entry(whole.block.body.value("value")?, &key)?;
+        let is_late = |it: &Reference| (self.is_late)(&join(path, &it.target)) || it.target.starts_with("module.");
+        let mut named = whole.item.references.iter().filter(|it| holds(value.span, it.span)).peekable();
+        if named.peek().is_none() || named.any(is_late) {
+            return None;
+        }
+        let outputs = module.items.iter().filter(|it| matches!(it.kind, ItemKind::Output));
+        let is_same = |it: &Declared| {
+            it.block.body.value("value").is_some_and(|it| module.text(it.span) == module.text(value.span))
+        };
+        if let Some(same) = outputs.filter_map(|it| Declared::new(module, it)).find(is_same) {
+            return same.block.labels.first().cloned();
+        }
+        let name = free_name(module, "output", &format!("{}_{key}", whole.block.labels.first()?), &[]);
+        let block = NewBlock::new("output", &[&name]).set("value", module.text(value.span));
+        let block =
+            whole.block.body.attribute("sensitive").iter().fold(block, |block, it| block.line(module.text(it.span)));
+        let added = whole.append(block)?;
+        self.added = std::mem::take(&mut self.added).and(added);
+        Some(name)
+    }
+
+    fn attribute(
+        &mut self,
+        scope: &Scope,
+        item: &'a Item,
+        block: &Block,
+        address: String,
+        picks: &[Pick],
+    ) -> Option<Term> {
+        let (type_name, providers) = (item.name.rsplit('.').nth(1)?, self.flow.context.providers);
+        let Some((path, value, rest)) = given(block, picks) else {
+            let [Pick::Name(attribute)] = picks else { return None };
+            let is_set = |path: &str| argument(block, path).is_some_and(|it| !matches!(it.kind, ExprKind::Null));
+            let pattern = providers.identifier(managed_type(item)?, attribute, is_set)?;
+            let read = Read { block: address, attribute: attribute.clone() };
+            self.assumptions.push(Assumption::UsualForm(read.clone()));
+            self.passed.get_or_insert((read, true, Some(pattern.clone())));
+            let piece = |piece: &Piece| match *piece {
+                Piece::Text(text) => Some(Term::text(text)),
+                Piece::Argument(path) => self.given_value(scope, block, path, argument(block, path)?, &[]),
+                Piece::Lookup(lookup) => {
+                    let project = argument(block, "project").filter(|_| lookup.data_source == "google_project");
+                    let project = project.map_or(Some(None), |project| self.select(scope, project, &[]).map(Some))?;
+                    let (term, added) = lookup::find(self.flow, self.site, (scope.call, item), lookup, project)?;
+                    self.added = std::mem::take(&mut self.added).and(added);
+                    Some(term)
+                }
+            };
+            return pattern.iter().map(piece).collect();
+        };
+        let last = path.rsplit('.').next()?;
+        let is_name = providers.naming(type_name).is_some_and(|naming| naming.argument == path);
+        let identifies = is_name || arguments::identifies(type_name, last);
+        self.passed.get_or_insert((Read { block: address, attribute: path.clone() }, identifies, None));
+        self.given_value(scope, block, &path, value, rest)
+    }
+
+    /// `None` where the object may well have another value than it was given.
+    fn given_value(&mut self, scope: &Scope, block: &Block, path: &str, value: &Expr, picks: &[Pick]) -> Option<Term> {
+        let module = self.module(scope)?;
+        let ignored = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.value("ignore_changes"));
+        let ignores = |it: &Expr| it.as_address().is_some_and(|it| it == "all" || path.split('.').next() == Some(&it));
+        if ignored.is_some_and(|list| list.as_list().unwrap_or(std::slice::from_ref(list)).iter().any(ignores)) {
+            return None;
+        }
+        if let Some(prefix) = argument(block, &format!("{path}_prefix")) {
+            self.select(scope, prefix, &[]).filter(|prefix| prefix.is("null"))?;
+        }
+        let may_be_null = matches!(value.kind, ExprKind::Conditional(_)) && module.text(value.span).contains("null");
+        self.select(scope, value, picks)
+            .filter(|term| !(term.is("null") || may_be_null && term.operand().contains("null")))
+    }
+}
+
+fn picked(term: Term, picks: &[Pick]) -> Option<Term> {
+    let spell = |pick: &Pick| match pick {
+        Pick::Name(name) => Some(format!(".{name}")),
+        Pick::Index(index) => Some(format!("[{}]", index.expression())),
+        Pick::Decode => None,
+    };
+    let steps: String = picks.iter().map(spell).collect::<Option<_>>()?;
+    Some(if picks.is_empty() { term } else { Term::code(term.operand() + &steps) })
+}
+
+/// The value at a key of a map that is written out, or of the last maps in a `merge`.
+pub fn entry<'e>(map: &'e Expr, key: &str) -> Option<&'e Expr> {
+    let maps = match &map.kind {
+        ExprKind::Call(name, maps) if name == "merge" => maps,
+        _ => std::slice::from_ref(map),
+    };
+    let entries = maps.iter().rev().map_while(Expr::as_object).flat_map(|entries| entries.iter().rev());
+    entries.map_while(|(name, value)| Some((name.as_text()?, value))).find(|(name, _)| *name == key).map(|it| it.1)
+}
+
+/// The argument that `picks` lead to through single nested blocks, with its path and the picks that are left.
+fn given<'b, 'p>(mut block: &'b Block, mut picks: &'p [Pick]) -> Option<(String, &'b Expr, &'p [Pick])> {
+    let mut path = String::new();
+    while let [Pick::Name(name), rest @ ..] = picks {
+        path += name;
+        if let Some(value) = block.body.value(name) {
+            return Some((path, value, rest));
+        }
+        block = block.body.blocks.iter().filter(|inner| inner.made_kind() == name).exactly_one().ok()?;
+        picks = if let [Pick::Index(_), rest @ ..] = rest { rest } else { rest };
+        path.push('.');
+    }
+    None
+}
+
+pub fn argument<'b>(block: &'b Block, path: &str) -> Option<&'b Expr> {
+    let picks = path.split('.').map(|name| Pick::Name(name.to_owned())).collect_vec();
+    given(block, &picks).filter(|(.., rest)| rest.is_empty()).map(|(_, value, _)| value)
+}
+
+/// The reference inside the usual guards for a resource that may not exist.
+fn without_guards(expr: &Expr) -> &Expr {
+    let expr = expr.unwrapped();
+    let is_blank = |fallback: &Expr| {
+        let only = fallback.as_list().and_then(<[_]>::first).unwrap_or(fallback);
+        matches!(only.kind, ExprKind::Null) || only.as_text() == Some("")
+    };
+    let ExprKind::Call(name, operands) = &expr.kind else { return expr };
+    match (name.as_str(), &operands[..]) {
+        ("try", [inner, fallback]) if is_blank(fallback) && !inner.has_splat() => without_guards(inner),
+        ("concat", [inner, fallback]) | ("join", [fallback, inner]) if is_blank(fallback) && inner.has_splat() => inner,
+        ("one", [inner]) | ("element", [inner, Expr { kind: ExprKind::Number(0.0), .. }])
+            if without_guards(inner).has_splat() =>
+        {
+            without_guards(inner)
+        }
+        _ => expr,
+    }
+}

@@ -1,0 +1,243 @@
+//! Where the value of a reference in a cycle comes from, and what uses it.
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::site::Site;
+use crate::findings::Context;
+use crate::graph::{Component, Digraph};
+use crate::model::config::{Config, ItemKind, ReferenceId, Role};
+use crate::model::syntax::ExprKind;
+use crate::providers::arguments::{self, Need};
+use crate::providers::relations::{Kinship, Relation};
+use crate::providers::{Kind, Part};
+use crate::terraform::address::{Address, Object, Phase};
+
+/// A value is followed through this many references.
+const MOST_FOLLOWED: usize = 64;
+
+/// A cycle with its source.
+pub struct Flow<'a> {
+    pub context: &'a Context<'a>,
+    pub config: &'a Config,
+    pub component: &'a Component,
+    /// The waits that each reference makes, as their two ends.
+    ends: FxHashMap<ReferenceId, Vec<(u32, u32)>>,
+    /// For each node, the references that it holds and those that name it.
+    held: Vec<Vec<ReferenceId>>,
+    naming: Vec<Vec<ReferenceId>>,
+    nodes_of: FxHashMap<String, Vec<u32>>,
+    waiters: Digraph,
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(context: &'a Context<'a>, config: &'a Config, component: &'a Component) -> Flow<'a> {
+        let count = component.nodes.len();
+        let (mut ends, mut held, mut naming) = (FxHashMap::default(), vec![Vec::new(); count], vec![Vec::new(); count]);
+        let mut nodes_of: FxHashMap<String, Vec<u32>> = FxHashMap::default();
+        for (wait, &id) in component.waits.iter().flat_map(|wait| wait.references.iter().map(move |id| (wait, id))) {
+            ends.entry(id).or_insert_with(Vec::new).push((wait.from, wait.to));
+            held[wait.from as usize].push(id);
+            naming[wait.to as usize].push(id);
+        }
+        for (node, index) in component.nodes.iter().zip(0..) {
+            nodes_of.entry(node.address.block()).or_default().push(index);
+        }
+        let waiters = Digraph::new(count, component.waits.iter().map(|wait| (wait.to, wait.from)));
+        Flow { context, config, component, ends, held, naming, nodes_of, waiters }
+    }
+
+    fn ends(&self, site: &Site) -> &[(u32, u32)] {
+        self.ends.get(&site.id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn holds(&self, site: &Site) -> bool {
+        self.ends.contains_key(&site.id)
+    }
+
+    /// The references in the cycle that name the holder of `site`.
+    pub fn users(&self, site: &Site) -> Vec<Site<'a>> {
+        let ids = self.ends(site).iter().flat_map(|&(from, _)| &self.naming[from as usize]);
+        ids.unique().map(|&id| Site::new(self.config, id)).collect()
+    }
+
+    /// The references in the cycle that the target of `site` holds.
+    fn sources(&self, site: &Site) -> Vec<Site<'a>> {
+        let ids = self.ends(site).iter().flat_map(|&(_, to)| &self.held[to as usize]);
+        ids.unique().map(|&id| Site::new(self.config, id)).collect()
+    }
+
+    /// The first references that `is_end` holds for, on each way from `site`, which may be one itself.
+    fn follow(
+        &self,
+        site: &Site<'a>,
+        next: fn(&Self, &Site) -> Vec<Site<'a>>,
+        is_end: impl Fn(&Site) -> bool,
+    ) -> Vec<Site<'a>> {
+        let (mut seen, mut at) = (vec![*site], 0);
+        while let Some(&current) = seen.get(at).filter(|_| at < MOST_FOLLOWED) {
+            if !is_end(&current) {
+                let new = next(self, &current).into_iter().filter(|it| seen.iter().all(|old| old.id != it.id));
+                let new = new.take(MOST_FOLLOWED).collect_vec();
+                seen.extend(new);
+            }
+            at += 1;
+        }
+        seen.retain(|site| is_end(site));
+        seen
+    }
+
+    /// The references that finally use the value: those in resources, and those whose own name tells their use.
+    pub fn consumers(&self, site: &Site<'a>) -> Vec<Site<'a>> {
+        self.follow(site, Self::users, |site| !hands_on(site) || arguments::need(&path(site)) != Need::Unknown)
+    }
+
+    /// The references by which the value first leaves a resource or data source.
+    pub fn producers(&self, site: &Site<'a>) -> Vec<Site<'a>> {
+        self.follow(site, Self::sources, |site| self.named(site).any(|it| it.is_resource() && !is_document(it)))
+    }
+
+    fn named(&self, site: &Site) -> impl Iterator<Item = &'a Address> {
+        self.ends(site).iter().map(|&(_, to)| &self.component.nodes[to as usize].address)
+    }
+
+    /// A link from the resource that `site` reads straight back to its holder.
+    pub fn link_back(&self, site: &Site<'a>) -> Option<Site<'a>> {
+        let reads = self.follow(site, Self::sources, |site| self.named(site).any(Address::is_managed));
+        let [read] = &reads[..] else { return None };
+        let is_link = |back: &Site<'a>| back.reference.role == Role::Argument && self.need(back) == Need::Link;
+        let names_holder = |back: &Site<'a>| self.producers(back).iter().any(|it| it.target() == site.holder());
+        self.sources(read).into_iter().find(|back| names_holder(back) && is_link(back))
+    }
+
+    /// The strongest need among the uses of the value.
+    pub fn need(&self, site: &Site<'a>) -> Need {
+        let producers = self.producers(site);
+        let types = producers.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect_vec();
+        let is_host =
+            !producers.is_empty() && producers.iter().all(|it| it.attribute().is_some_and(arguments::is_host));
+        let need = |consumer: &Site| {
+            let argument = &consumer.reference.argument;
+            let is_meant = |it: &&str| consumer.managed_type().is_some() && arguments::is_named_after(argument, it);
+            match self.own_need(consumer) {
+                // As `queue_url` is, though most URLs are text.
+                Need::Mention
+                    if !argument.contains('.') && arguments::is_host(argument) && types.iter().any(is_meant) =>
+                {
+                    Need::Link
+                }
+                Need::Link if is_host && !types.iter().any(is_meant) => Need::Unknown,
+                need => need,
+            }
+        };
+        self.consumers(site).iter().map(need).max().unwrap_or(Need::Unknown)
+    }
+
+    fn own_need(&self, site: &Site) -> Need {
+        let (by_name, providers) = (arguments::need(&path(site)), self.context.providers);
+        let argument = site.reference.argument.as_str();
+        if site.reference.role != Role::Argument {
+            return if site.reference.role == Role::Repetition { Need::Mention } else { Need::Link };
+        }
+        let Some(type_name) = site.managed_type().filter(|_| by_name == Need::Unknown) else {
+            // A data source looks up what it is given.
+            let is_lookup = by_name == Need::Unknown && matches!(site.item.kind, ItemKind::Resource(_));
+            return if is_lookup { Need::Link } else { by_name };
+        };
+        let is_own_name = matches!(argument, "name" | "metadata.name" | "name_prefix")
+            || providers.naming(type_name).is_some_and(|naming| naming.argument == argument);
+        let schema =
+            providers.resource(type_name).and_then(|schema| schema.get(argument)).filter(|it| it.kind != Kind::Dynamic);
+        match schema.map(|it| it.kind == Kind::Map || it.sensitive) {
+            _ if is_own_name || is_in_document(site) => Need::Mention,
+            Some(true) => Need::Mention,
+            Some(false) => Need::Link,
+            None if arguments::is_structural(argument) => Need::Link,
+            None => Need::Unknown,
+        }
+    }
+
+    /// How the types that use the value usually stand to those that it comes from.
+    pub fn relation(&self, site: &Site<'a>) -> Relation {
+        let users = self.follow(site, Self::users, |site| site.managed_type().is_some());
+        let users = users.iter().filter_map(|user| Kinship::of(user.managed_type()?)).collect_vec();
+        let sources = self.producers(site);
+        let sources = sources.iter().flat_map(|it| self.named(it)).filter_map(|it| Kinship::of(it.type_name()?));
+        let all = sources.flat_map(|source| users.iter().map(|user| user.to(&source)).collect_vec()).collect_vec();
+        let mut firmest = [Relation::Refers, Relation::LeadsTo, Relation::Reversed].into_iter();
+        firmest.find(|relation| all.contains(relation)).unwrap_or(Relation::Unknown)
+    }
+
+    /// The part of a resource that it stands in, if that could be a resource of its own.
+    pub fn part(&self, site: &Site) -> Option<Part> {
+        self.context.providers.part(site.managed_type()?, &site.reference.argument)
+    }
+
+    /// Tells which blocks a new expression at `site` may not name: its target, and what leads back to its holder.
+    pub fn late(&self, site: &Site) -> impl Fn(&str) -> bool + use<'_, 'a> {
+        let (holders, targets): (Vec<u32>, Vec<u32>) = self.ends(site).iter().copied().unzip();
+        let mut late: FixedBitSet = self.waiters.reach(holders.iter().copied(), |node| !targets.contains(&node));
+        late.extend(holders.iter().chain(&targets).map(|&node| node as usize));
+        move |block| self.nodes_of.get(block).is_some_and(|nodes| nodes.iter().any(|&node| late[node as usize]))
+    }
+
+    /// Whether that output of the module that `site` names is in the cycle too.
+    pub fn needs_output(&self, site: &Site, output: &str) -> bool {
+        self.nodes_of.contains_key(&format!("{}.output.{output}", site.target()))
+    }
+
+    /// Whether an item leads into the cycle, as far as the references in its own module show.
+    pub fn leads_in(&self, site: &Site, name: &str) -> bool {
+        let (mut seen, mut at) = (vec![name], 0);
+        while let Some(&name) = seen.get(at) {
+            if self.nodes_of.contains_key(&site.address_of(name)) || at > MOST_FOLLOWED {
+                return true;
+            }
+            for reference in site.module.item(name).iter().flat_map(|item| &item.references) {
+                seen.extend(Some(reference.target.as_str()).filter(|target| !seen.contains(target)));
+            }
+            at += 1;
+        }
+        false
+    }
+
+    /// Whether the module input that `site` stands in has no default.
+    pub fn is_required_input(&self, site: &Site) -> bool {
+        let input = self.ends(site).first().map(|&(from, _)| &self.component.nodes[from as usize]);
+        let input =
+            input.filter(|it| matches!(it.address.object, Object::Variable(_)) && it.phase != Phase::Validation);
+        let declared = input.and_then(|input| crate::edit::Declared::find(self.config, &input.address));
+        declared.is_some_and(|it| it.block.body.value("default").is_none())
+    }
+}
+
+/// The argument, after the name of a local value or an output, which says as much.
+pub fn path(site: &Site) -> String {
+    let argument = &site.reference.argument;
+    match site.item.kind {
+        ItemKind::Local => format!("{}.{argument}", site.item.name).trim_end_matches('.').to_owned(),
+        ItemKind::Output if site.reference.role == Role::Argument => site.item.name.clone(),
+        _ => argument.clone(),
+    }
+}
+
+fn hands_on(site: &Site) -> bool {
+    site.reference.role == Role::Argument
+        && (matches!(site.item.kind, ItemKind::Local | ItemKind::Output | ItemKind::Call(_)))
+}
+
+/// A data source that only puts its arguments into a text.
+pub fn is_document(address: &Address) -> bool {
+    let endings = ["_policy_document", "template_file", "cloudinit_config", "google_iam_policy"];
+    !address.is_managed() && address.type_name().is_some_and(|name| endings.iter().any(|end| name.ends_with(end)))
+}
+
+/// Whether it stands in a heredoc, a template file or encoded data.
+fn is_in_document(site: &Site) -> bool {
+    let Some(holder) = site.declared() else { return false };
+    site.around(&holder.block).iter().flat_map(|around| &around.outer).any(|outer| match &outer.kind {
+        ExprKind::Call(name, _) => name.ends_with("encode") || name == "templatefile",
+        _ => holder.text(outer.span).starts_with("<<"),
+    })
+}
