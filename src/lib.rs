@@ -27,6 +27,7 @@ mod evaluate;
 mod evidence;
 mod findings;
 mod folder;
+mod foresee;
 mod graph;
 mod infer;
 mod inputs;

@@ -4,11 +4,15 @@ use crate::findings::{self, Context, Found};
 use crate::report::{Finding, Gap};
 use crate::words;
 
-/// Cycles first, since the others may follow from one.
-pub fn find(context: &Context) -> Found<Finding, Gap> {
+/// Cycles first, since the others may follow from one. Warnings come apart.
+pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
     let mut all = Found { findings: Vec::new(), gaps: Vec::new() };
 
-    add(&mut all, findings::cycle::find(context, None), words::cycle::finding, words::cycle::gap);
+    let forecast = findings::foresight::forecast(context);
+    let foreseen = forecast.as_ref().map(|forecast| (&forecast.stored, &forecast.sure));
+    let cycles = findings::cycle::find(context, foreseen);
+    let foresight = findings::foresight::find(context, forecast.as_ref(), &cycles.findings);
+    add(&mut all, cycles, words::cycle::finding, words::cycle::gap);
 
     let has_cycle = !all.findings.is_empty();
 
@@ -27,7 +31,8 @@ pub fn find(context: &Context) -> Found<Finding, Gap> {
         |gap| words::replacement::gap(gap, tool),
     );
 
-    all
+    all.gaps.extend(foresight.gaps.into_iter().map(|gap| words::foresight::gap(gap, tool)));
+    (all, foresight.findings.into_iter().map(words::foresight::warning).collect())
 }
 
 fn add<F, G>(

@@ -71,8 +71,8 @@ impl Analysis<'_> {
             keep,
             deadline: *deadline,
         };
-        let found = kinds::find(&context);
-        let (mut findings, mut warnings) = (found.findings, Vec::new());
+        let (found, mut warnings) = kinds::find(&context);
+        let mut findings = found.findings;
         link_to_replacements(&mut findings);
         for finding in findings.iter_mut().chain(&mut warnings) {
             finding.root.clone_from(&directory);

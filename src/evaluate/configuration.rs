@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// One that knows no values yet, and parses no block again.
-    pub fn anew(&self) -> Evaluator<'a> {
+    pub fn anew(&self) -> Evaluator<'_> {
         Evaluator { blocks: self.blocks.clone(), ..Evaluator::new(self.config) }
     }
 

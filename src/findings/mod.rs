@@ -7,6 +7,7 @@ pub mod create_first;
 pub mod cycle;
 mod failed;
 mod fix;
+pub mod foresight;
 pub mod inputs;
 pub mod keep;
 pub mod moves;

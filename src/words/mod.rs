@@ -6,6 +6,7 @@ pub mod collision;
 pub mod counting;
 pub mod cycle;
 pub mod fix;
+pub mod foresight;
 pub mod inputs;
 pub mod lists;
 pub mod moves;

@@ -1,0 +1,105 @@
+//! What a change will cost although Terraform accepts it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::edit::Declared;
+use crate::evidence::Certainty;
+use crate::findings::moves::{self, Assumption, Remedy, Rename, Shift, Shifts};
+use crate::findings::{Context, Finding};
+use crate::foresee::Forecast;
+use crate::model::plan::Action;
+use crate::terraform::address::{Address, Object};
+
+/// The subject is the objects that would be destroyed although they are meant to stay.
+pub type Warning = Finding<Vec<Address>, Cause, Remedy, Assumption>;
+
+pub enum Cause {
+    Shifted(Arc<Shift>),
+    Renamed(Vec<Rename>),
+}
+
+/// `cycling` are the blocks in the cycles that are reported, whose findings tell of the same causes.
+pub fn find(context: &Context, forecast: &Forecast, cycling: &FxHashSet<String>) -> Vec<Warning> {
+    let mut all = shifted(context, forecast);
+    all.extend(renamed(context, forecast));
+    all.retain(|warning| {
+        !warning.subject.is_empty() && !warning.subject.iter().any(|it| cycling.contains(&it.block()))
+    });
+    all
+}
+
+fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterator<Item = &Address> {
+    let changes =
+        forecast.sure.changes.iter().filter(move |change| change.deposed.is_none() && is_wanted(change.action));
+    changes.filter_map(|change| change.address.as_ref())
+}
+
+fn shifted(context: &Context, forecast: &Forecast) -> Vec<Warning> {
+    let destroyed = with(forecast, |action| action == Action::Delete || action.replaces()).collect_vec();
+    if !with(forecast, Action::replaces).any(|address| address.counters().next().is_some()) {
+        return Vec::new();
+    }
+    let warning = |shift: &Arc<Shift>| {
+        let has_moved = |old: usize| matches!(shift.new_index.get(old), Some(&Some(new)) if new != old);
+        let lost = destroyed.iter().filter(|address| shift.index_of(address).is_some_and(|(_, old)| has_moved(old)));
+        Finding {
+            subject: lost.map(|&address| address.clone()).collect(),
+            cause: Cause::Shifted(shift.clone()),
+            certainty: shift.certainty(),
+            location: shift.counters.iter().find_map(|counter| own_block(context, counter)),
+            fixes: vec![moves::move_items(context, shift)],
+            prevention: Some(moves::use_for_each(context, shift)),
+        }
+    };
+    Shifts::find(context, Some(&forecast.stored.state), Some(&forecast.sure)).iter().map(warning).collect()
+}
+
+fn renamed(context: &Context, forecast: &Forecast) -> Option<Warning> {
+    let current = forecast.stored.state.objects.iter().filter(|object| object.deposed.is_none());
+    let objects: FxHashMap<_, _> = current.map(|object| (&object.address, object)).collect();
+    let gone = with(forecast, |action| action == Action::Delete).map(|it| (it, objects.get(it).copied())).collect_vec();
+    let mut renames = moves::renames(&gone, &with(forecast, |action| action == Action::Create).collect_vec());
+    let is_told = |renames: &[Rename], old: &Address| renames.iter().any(|rename| rename.follow(old).is_some());
+    for (old, new) in &forecast.look_alikes {
+        if !is_told(&renames, old) {
+            let (from, to) = outermost(forecast, old, new);
+            renames.push(Rename { from, to, is_guess: false });
+        }
+    }
+    Some(Finding {
+        subject: gone.iter().map(|&(address, _)| address).filter(|old| is_told(&renames, old)).cloned().collect(),
+        certainty: Certainty::Inferred,
+        location: own_block(context, &renames.first()?.to),
+        fixes: vec![moves::move_renamed(context, &renames)],
+        cause: Cause::Renamed(renames),
+        prevention: None,
+    })
+}
+
+/// The module instances around two like objects, where it is the module that was renamed.
+fn outermost(forecast: &Forecast, old: &Address, new: &Address) -> (Address, Address) {
+    let same = old.module.iter().rev().zip(new.module.iter().rev()).take_while(|(old, new)| old == new).count();
+    let [from, to] = [old, new].map(|it| &it.module[..it.module.len() - same]);
+    let stored = || forecast.stored.state.objects.iter().map(|it| &it.address).filter(|it| it.is_managed());
+    let leaving = with(forecast, |action| action == Action::Delete).filter(|it| it.module.starts_with(from)).count();
+    let is_whole = (&old.object, &old.key) == (&new.object, &new.key)
+        && !from.is_empty()
+        && !to.is_empty()
+        && !to.starts_with(from)
+        && stored().filter(|it| it.module.starts_with(from)).count() == leaving
+        && !stored().any(|it| it.module.starts_with(to));
+    let module = |path: &[_]| Address { module: path.to_vec(), object: Object::Module, key: None };
+    if is_whole { (module(from), module(to)) } else { (old.clone(), new.clone()) }
+}
+
+/// The block of an address, or else the innermost call around it that is in the user's own files.
+fn own_block(context: &Context, address: &Address) -> Option<crate::source::Location> {
+    let calls = (1..=address.module.len()).rev();
+    let calls =
+        calls.map(|depth| Address { module: address.module[..depth].to_vec(), object: Object::Module, key: None });
+    let declared = [address.clone()].into_iter().chain(calls).filter_map(|it| Declared::find(context.config?, &it));
+    declared.map(|declared| declared.header()).find(|location| !location.downloaded)
+}

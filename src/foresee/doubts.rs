@@ -1,0 +1,102 @@
+//! Whether the doubts could make a cycle, and which of them it takes.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Doubt, Forecast};
+use crate::deadline::Deadline;
+use crate::graph::Component;
+use crate::model::plan::{Action, Change, Plan};
+use crate::rebuild::ConfigGraph;
+use crate::rebuild::apply::{self, Blocks, TooLarge};
+use crate::terraform::address::Address;
+
+/// The blocks that are tried one by one, to see whether a cycle needs them.
+const MOST_TRIED: usize = 24;
+
+/// A change that is not sure, and that a cycle needs.
+pub struct Condition {
+    pub block: Address,
+    pub action: Action,
+    /// `None` where it only follows from a doubt about another block.
+    pub doubt: Option<Doubt>,
+    pub variables: Vec<String>,
+}
+
+impl Forecast {
+    pub fn blocks<'a>(&self, graph: &'a ConfigGraph<'a>) -> Blocks<'a> {
+        Blocks::new(graph, self.stored.state.objects.iter().map(|object| &object.address))
+    }
+
+    /// The changes which, beside the sure ones, would make a cycle. Empty if none could.
+    pub fn conditions(&self, graph: &ConfigGraph, deadline: Deadline) -> Result<Vec<Condition>, TooLarge> {
+        let Some(possible) = &self.possible else { return Ok(Vec::new()) };
+        let blocks = self.blocks(graph);
+        for changes in self.worst_cases(possible) {
+            if let Some(cycle) = self.cycle(&blocks, &changes)? {
+                let needed = self.needed(&blocks, changes, &cycle, deadline)?;
+                let by_block = needed.iter().filter_map(|it| Some((it.address.as_ref()?.without_keys(), it.action)));
+                return Ok(by_block.unique().map(|(block, action)| self.condition(&blocks, block, action)).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// The changes beyond the sure ones: with every instance staying, with one of each block leaving, and with all.
+    fn worst_cases(&self, possible: &Plan) -> Vec<Vec<Change>> {
+        let sure: FxHashSet<_> = self.sure.changes.iter().map(|it| (&it.address, &it.deposed, it.action)).collect();
+        let more = possible.changes.iter().filter(|it| !sure.contains(&(&it.address, &it.deposed, it.action)));
+        let may_leave = self.open.iter().filter(|open| open.doubt == Doubt::Leaves && open.address.is_managed());
+        let all = may_leave.map(|open| &*open.address).sorted().collect_vec();
+        let last = all.iter().rev().copied().unique_by(|address| address.block()).collect_vec();
+        let with = |leaving: Vec<&Address>| {
+            let delete =
+                |it: &Address| Change { address: Some(it.clone()), action: Action::Delete, ..Change::default() };
+            more.clone().cloned().chain(leaving.into_iter().map(delete)).collect_vec()
+        };
+        [Vec::new(), last, all].into_iter().dedup_by(|a, b| a.len() == b.len()).map(with).collect()
+    }
+
+    /// A later change of an instance takes the place of an earlier one.
+    fn cycle(&self, blocks: &Blocks, more: &[Change]) -> Result<Option<Component>, TooLarge> {
+        let plan = Plan { changes: [&self.sure.changes, more].concat(), ..self.sure.clone() };
+        let fitted = apply::fit(blocks, &self.stored, Some(&plan), &[])?;
+        Ok(fitted.and_then(|fitted| fitted.components().into_iter().min_by_key(|cycle| cycle.nodes.len())))
+    }
+
+    fn needed(
+        &self,
+        blocks: &Blocks,
+        all: Vec<Change>,
+        cycle: &Component,
+        deadline: Deadline,
+    ) -> Result<Vec<Change>, TooLarge> {
+        let block = |change: &Change| change.address.as_ref().map(Address::block).unwrap_or_default();
+        let cycling: FxHashSet<_> = cycle.nodes.iter().map(|node| node.address.block()).collect();
+        let mut needed = all.into_iter().filter(|change| cycling.contains(&block(change))).collect_vec();
+        // Those that come last follow from the others, so they are the first to go.
+        for tried in needed.iter().rev().map(block).unique().take(MOST_TRIED).collect_vec() {
+            let others = needed.iter().filter(|change| block(change) != tried).cloned().collect_vec();
+            if !others.is_empty() && !deadline.has_passed() && self.cycle(blocks, &others)?.is_some() {
+                needed = others;
+            }
+        }
+        let last: FxHashMap<_, _> = needed.iter().map(|it| (it.address.clone(), it.action)).collect();
+        needed.retain(|change| last[&change.address] == change.action);
+        Ok(needed)
+    }
+
+    fn condition(&self, blocks: &Blocks, block: Address, action: Action) -> Condition {
+        let name = block.to_string();
+        let own = self.open.iter().filter(|open| open.address.block() == name);
+        let own = own.filter(|open| (open.doubt == Doubt::Leaves) == (action == Action::Delete)).collect_vec();
+        let awaited = blocks.named(&name).map_or(&[][..], |block| blocks.configured_dependencies(block));
+        let is_awaited =
+            |address: &Address| blocks.named(&address.block()).is_some_and(|it| awaited.binary_search(&it).is_ok());
+        let upstream = self.open.iter().filter(|open| own.is_empty() && is_awaited(&open.address));
+        let variables = own.iter().copied().chain(upstream).flat_map(|open| open.variables.iter().cloned());
+        let weight = |open: &&&super::Open| (open.variables.is_empty(), !matches!(open.doubt, Doubt::Replaces(_)));
+        let doubt = own.iter().min_by_key(weight).map(|open| open.doubt.clone());
+        Condition { block, action, doubt, variables: variables.sorted().dedup().collect() }
+    }
+}

@@ -1,0 +1,76 @@
+//! Works out what the next plan will do, from the configuration and a state or an earlier revision.
+
+mod before;
+mod changes;
+mod compare;
+mod doubts;
+mod lifecycle;
+mod look_alikes;
+mod surroundings;
+
+pub use changes::{Doubt, Open};
+pub use doubts::Condition;
+
+use crate::evaluate::Evaluator;
+use crate::folder::Folder;
+use crate::model::config::Config;
+use crate::model::plan::Plan;
+use crate::model::state::State;
+use crate::providers::Providers;
+use crate::rebuild::ConfigGraph;
+use crate::rebuild::apply::Stored;
+use crate::terraform::address::Address;
+use before::{Applied, Before};
+use changes::{Assume, Planned, Planner};
+use surroundings::Surroundings;
+
+/// A configuration, and the directory that it was read from.
+#[derive(Clone, Copy)]
+pub struct Revision<'a> {
+    pub config: &'a Config,
+    pub folder: Option<&'a dyn Folder>,
+}
+
+/// What tells of the objects that exist.
+#[derive(Clone, Copy)]
+pub enum Baseline<'a> {
+    States(&'a [State]),
+    /// It is taken to have been applied.
+    Earlier(Revision<'a>),
+}
+
+pub struct Forecast {
+    pub stored: Stored,
+    /// The changes that are made whichever way the doubts fall.
+    pub sure: Plan,
+    /// The changes if every doubt falls the worse way. `None` where there is no doubt.
+    possible: Option<Plan>,
+    /// What is in doubt in the first place, and not as a result of another doubt.
+    open: Vec<Open>,
+    /// The objects that are destroyed, each with a new instance that is just like it.
+    pub look_alikes: Vec<(Address, Address)>,
+    /// The calls of modules that are not installed, in which something may change.
+    pub unseen: Vec<String>,
+}
+
+/// `graph` is that of `now`. `None` if that has a cycle of its own, as then Terraform plans nothing.
+pub fn forecast(now: Revision, graph: &ConfigGraph, baseline: Baseline, providers: &Providers) -> Option<Forecast> {
+    let order = changes::in_order(graph)?;
+    let earlier = if let Baseline::Earlier(earlier) = baseline { Some(earlier) } else { None };
+    let applied = earlier.map(|earlier| Applied(Surroundings::new(earlier, graph.release, None)));
+    let evaluator = earlier.zip(applied.as_ref()).map(|(it, applied)| Evaluator::new(it.config).with_objects(applied));
+    let before = match (baseline, &evaluator) {
+        (Baseline::States(states), _) => Before::of_states(states, graph, providers)?,
+        (_, evaluator) => Before::of_earlier(evaluator.as_ref()?, graph, providers)?,
+    };
+    let surroundings = Surroundings::new(now, graph.release, earlier.and_then(|earlier| earlier.folder));
+    let syntax = Evaluator::new(now.config);
+    let plan = |assume| {
+        let planner = Planner::new(assume, graph, &before, &surroundings, providers);
+        planner.plan(&syntax.anew().with_objects(&planner), &order)
+    };
+    let Planned { plan: sure, look_alikes, open, unseen } = plan(Assume::Least);
+    let possible = (!open.is_empty()).then(|| plan(Assume::Most).plan);
+    let stored = before.into_stored(possible.as_ref().unwrap_or(&sure), &sure);
+    Some(Forecast { stored, sure, possible, open, look_alikes, unseen })
+}

@@ -1,0 +1,127 @@
+//! What is said of a change before any plan: its warnings, and the doubts that keep it from an all-clear.
+
+use itertools::Itertools;
+
+use super::fix::worded;
+use super::lists::capitalised;
+use super::{Worded, address, agreeing, attribute, count, list, listed, moves, quoted, text};
+use crate::findings::foresight::{Cause, Gap, Warning};
+use crate::foresee::{Condition, Doubt};
+use crate::model::plan::Action;
+use crate::report::{self, Certainty, Code, Detail, Replacement, Text};
+use crate::terraform::release::Tool;
+
+pub fn warning(found: Warning) -> report::Finding {
+    let (lost, hedge) = (&found.subject, (found.certainty == Certainty::Inferred).then_some("probably "));
+    let objects = if let [only] = &lost[..] { only.text() } else { count(lost.len(), "object") };
+    let (code, cause, what, why) = match &found.cause {
+        Cause::Shifted(shift) => {
+            (Code::IndexShift, "index-shift", moves::what_shifted(shift), moves::why_shifted(shift))
+        }
+        Cause::Renamed(renames) => {
+            let pairs = list(renames.iter().map(|it| text!("{from} is now {to}", from = it.from, to = it.to)), 2);
+            let why = text!(
+                "Terraform knows an object by its address alone, and no <moved> block leads from the old one to the \
+                 new. If state has been moved by hand, nothing is lost."
+            );
+            (Code::Replacement, "renamed", pairs, why)
+        }
+    };
+    let fix = |fix: crate::findings::Fix<_, _>| {
+        let advice = moves::advice(&fix.remedy);
+        worded(fix, advice, moves::assumption)
+    };
+    let all = (lost.len() > 1).then(|| text!("This destroys {lost}.", lost = listed(lost)));
+    report::Finding {
+        code,
+        headline: text!("{hedge}{what}, so {objects} will be destroyed and made again", hedge, what, objects),
+        explanation: [why].into_iter().chain(all).collect(),
+        certainty: found.certainty,
+        predicted: true,
+        root: None,
+        detail: Detail::Replacement(Replacement {
+            address: lost.first().map(ToString::to_string),
+            cause,
+            ..Replacement::default()
+        }),
+        location: found.location,
+        fixes: found.fixes.into_iter().map(fix).collect(),
+        prevention: found.prevention.map(fix),
+    }
+}
+
+pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
+    let plan = text!("`{tool} plan` settles it.", tool);
+    let (summary, remedy) = match gap {
+        Gap::CyclesIf(conditions) => {
+            let variables = conditions.iter().flat_map(|condition| &condition.variables).unique().collect_vec();
+            let summary = text!(
+                "The change makes a cycle if {changes}.{why}",
+                changes = listed(conditions.iter().map(change)),
+                why = conditions.iter().find_map(doubt).map(|why| text!(" {why}", why = capitalised(&why)))
+            );
+            (summary, if variables.is_empty() { plan } else { give(&variables, &plan) })
+        }
+        Gap::Unseen(modules) => (
+            text!(
+                "What changes in {modules} cannot be foreseen, as {they} not installed.",
+                modules = listed(modules.iter().map(address)),
+                they = agreeing(modules.len(), "it is", "they are")
+            ),
+            text!("Run `{tool} init -backend=false`, then tfknot again.", tool),
+        ),
+        Gap::OldRelease(release) => (
+            text!("The order of creates and destroys in {release} cannot be foreseen.", release),
+            text!("If an apply stops at a cycle, give tfknot its error."),
+        ),
+        Gap::EarlierCycle => (
+            text!("The earlier revision has a cycle, so it does not tell which objects exist."),
+            text!("Give `--since` a revision that was applied, or give the state."),
+        ),
+        Gap::TooLarge => (text!("Too much may change to rule out a cycle."), plan),
+    };
+    report::Gap { summary, remedy }
+}
+
+fn give(variables: &[&String], plan: &Text) -> Text {
+    let (workspace, variables): (Vec<_>, Vec<_>) = variables.iter().partition(|name| !name.starts_with("var."));
+    let settings = [
+        (!variables.is_empty()).then(|| {
+            text!(
+                "give {them} with `--var-file` or `--var`",
+                them = listed(variables.into_iter().map(|it: &&String| address(it)))
+            )
+        }),
+        (!workspace.is_empty()).then(|| text!("name the workspace in `TF_WORKSPACE`")),
+    ];
+    text!("{settings}. Otherwise {plan}", settings = capitalised(&listed(settings.into_iter().flatten())), plan)
+}
+
+fn change(condition: &Condition) -> Text {
+    let block = &condition.block;
+    match condition.action {
+        Action::Delete if condition.doubt == Some(Doubt::Exists) => text!("{block} has an instance to destroy", block),
+        Action::Delete | Action::Forget => text!("{block} loses an instance", block),
+        Action::Create => text!("{block} gains an instance", block),
+        Action::Read => text!("{block} is read during the apply", block),
+        Action::Update => text!("{block} is updated", block),
+        _ => text!("{block} is replaced", block),
+    }
+}
+
+fn doubt(condition: &Condition) -> Option<Text> {
+    let block = &condition.block;
+    Some(match condition.doubt.as_ref()? {
+        Doubt::Leaves | Doubt::Exists => text!("which instances {block} has is not known.", block),
+        Doubt::Changes(path) | Doubt::Replaces(path) if path.0.is_empty() => return None,
+        Doubt::Changes(path) => text!("whether {path} of {block} changes is not known.", path = argument(path), block),
+        Doubt::Replaces(path) => {
+            text!("whether a change of {path} replaces {block} is not known.", path = argument(path), block)
+        }
+    })
+}
+
+/// The keys of maps are left out, as they may come from a state.
+fn argument(path: &crate::model::plan::Path) -> Text {
+    quoted(attribute(path.names().next().unwrap_or_default()))
+}
