@@ -1,19 +1,134 @@
 //! Making a new object before the old one goes, which takes a name that the old one does not hold.
 
-use crate::edit::{Declared, Written};
+use itertools::Itertools;
+
+use crate::edit::{Declared, Edits, Written, quoted};
+use crate::evaluate::{Evaluator, Origin, Value};
+use crate::evidence::Certainty;
+use crate::findings::Context;
+use crate::model::state::StoredObject;
 use crate::model::syntax::{Attribute, ExprKind};
 use crate::providers::Naming;
+use crate::terraform::address::Address;
+use crate::terraform::behaviour::Switch;
 
-/// The argument that gives the object its name, unless the name is left to the provider or is random.
+/// What providers put after a prefix: a time and a counter.
+const GENERATED_CHARACTERS: usize = 26;
+
+/// All that it takes to have some blocks create first.
+pub struct CreateFirst<'a> {
+    /// `None` unless the blocks are in HCL of the user's own.
+    pub edits: Option<Edits<'a>>,
+    /// The blocks that take a prefix in place of their fixed names.
+    pub prefixed: Vec<(Address, Naming)>,
+    /// The instances that still need a name which their old objects hold.
+    pub held: Vec<(Address, Certainty)>,
+}
+
+impl<'a> CreateFirst<'a> {
+    /// `held` are the replaced instances that would then need their old names, also by inheriting the setting.
+    /// `may_rename` tells of a block whether all its objects are replaced anyway.
+    pub fn new(
+        context: &Context<'a>,
+        blocks: &[Address],
+        mut held: Vec<(Address, Certainty)>,
+        may_rename: impl Fn(&Address) -> bool,
+    ) -> CreateFirst<'a> {
+        let (mut edits, mut prefixed) = (set_cbd(context, blocks, true), Vec::new());
+        for block in held.iter().map(|(address, _)| address.without_keys()).unique().collect_vec() {
+            let naming = block.type_name().and_then(|name| context.providers.naming(name));
+            let Some(naming) = naming.filter(|naming| naming.prefix.is_some() && may_rename(&block)) else { continue };
+            if let Some(edits) = &mut edits {
+                let Some(prefix) = use_prefix(context, &block) else { continue };
+                *edits = std::mem::take(edits).and(prefix);
+            }
+            held.retain(|(address, _)| address.without_keys() != block);
+            prefixed.push((block, naming));
+        }
+        CreateFirst { edits, prefixed, held }
+    }
+}
+
+/// Sets `create_before_destroy` on the blocks. `None` unless all are in HCL of the user's own.
+pub fn set_cbd<'a>(context: &Context<'a>, blocks: &[Address], value: bool) -> Option<Edits<'a>> {
+    let setting = [("create_before_destroy", if value { "true" } else { "false" })];
+    blocks.iter().map(|block| Declared::find(context.config?, block)?.set_lifecycle(&setting)).collect()
+}
+
+/// Turns a block's fixed name into a prefix that the provider accepts. That replaces every instance of the block.
+pub fn use_prefix<'a>(context: &Context<'a>, block: &Address) -> Option<Edits<'a>> {
+    let (config, naming) = (context.config?, context.providers.naming(block.type_name()?)?);
+    let declared = Declared::find(config, block)?;
+    let name = fixed_name(&declared, naming)?;
+    let renamed = declared.rename(name, naming.prefix?.rsplit('.').next()?)?;
+    let longest = naming.longest_prefix.or(naming.longest.map(|it| it.saturating_sub(GENERATED_CHARACTERS)));
+    let evaluator = Evaluator::new(config);
+    let fits = |instance: &Address| {
+        let name = at_path(evaluator.arguments(instance), naming.argument);
+        name.defaults().is_empty() && name.as_text().is_some_and(|text| Some(text.chars().count()) <= longest)
+    };
+    let prefix = match (name.value.as_text(), longest) {
+        (_, Some(0)) => return None,
+        (Some(text), _) => quoted(&String::from_iter(text.chars().chain(['-']).take(longest.unwrap_or(usize::MAX)))),
+        (None, None) => return Some(renamed),
+        _ if evaluator.instances(&block.without_keys()).is_some_and(|all| all.iter().all(fits)) => {
+            return Some(renamed);
+        }
+        // The `substr` of 0.11 fails on a shorter string.
+        (None, Some(_)) if !context.release().has(Switch::Hcl2) => return None,
+        (None, Some(longest)) => format!("substr({}, 0, {longest})", declared.text(name.value.span)),
+    };
+    Some(renamed.and(declared.replace(name.value.span, prefix)?))
+}
+
+/// The argument that gives the object its name, unless the name is left to the provider.
 pub fn fixed_name<'d>(declared: &'d Declared, naming: Naming) -> Option<&'d Attribute> {
     let argument = |path: &str| match declared.written(path.split('.')) {
         Written::Argument(argument) => Some(argument),
         _ => None,
     };
-    let name = argument(naming.argument)?;
-    let mut references = declared.item.references.iter().filter(|reference| reference.argument == naming.argument);
-    let is_random = references.any(|reference| reference.target.starts_with("random_"));
-    let is_null = matches!(name.value.unwrapped().kind, ExprKind::Null);
+    let name = argument(naming.argument).filter(|name| !matches!(name.value.unwrapped().kind, ExprKind::Null))?;
     // Where both are written, one of them is null, and which depends on a variable.
-    (!is_random && !is_null && naming.prefix.and_then(argument).is_none()).then_some(name)
+    naming.prefix.and_then(argument).is_none().then_some(name)
+}
+
+/// Whether the replacement of an instance needs the name that its old object holds; `Inferred` if it may.
+/// `is_renewed` tells which other instances get a new object in the same run.
+pub fn needs_held_name(
+    context: &Context,
+    evaluator: Option<&Evaluator>,
+    (address, object): (&Address, Option<&StoredObject>),
+    is_renewed: impl Fn(&Address) -> bool,
+) -> Option<Certainty> {
+    let naming = context.providers.naming(address.type_name()?)?;
+    let arguments = evaluator.map(|evaluator| evaluator.arguments(address));
+    let stored = Value::from(&serde_json::Value::Object(object.map(|it| it.values.attributes()).unwrap_or_default()));
+    let Some(arguments) = arguments.filter(|arguments| !arguments.is_unknown()) else {
+        let has_prefix = |prefix| at_path(stored.clone(), prefix).as_text().is_some_and(|text| !text.is_empty());
+        return (!naming.prefix.is_some_and(has_prefix)).then_some(Certainty::Inferred);
+    };
+    // `None` where the values do not show it.
+    let changes = |path: &str| {
+        let (old, new) = (at_path(stored.clone(), path), at_path(arguments.clone(), path));
+        let is_new = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if is_renewed(source));
+        match old.as_text().zip(new.as_text()) {
+            Some((old, text)) => Some(old != text).filter(|differs| !differs || new.defaults().is_empty()),
+            None => (new.is_null() && path == naming.argument || new.origins().iter().any(is_new)).then_some(true),
+        }
+    };
+    let mut scopes = arguments.entries()?.keys().filter(|argument| naming.is_scoped_by(argument));
+    match changes(naming.argument) {
+        _ if scopes.any(|scope| changes(scope) == Some(true)) => None,
+        Some(true) => None,
+        Some(false) => Some(Certainty::Derived),
+        None => Some(Certainty::Inferred),
+    }
+}
+
+/// The value at a dotted path, through the first of any nested blocks.
+fn at_path(value: Value, path: &str) -> Value {
+    path.split('.').fold(value, |value, name| {
+        let block = value.items().and_then(<[_]>::first).unwrap_or(&value);
+        block.field(name).cloned().unwrap_or(if block.is_unknown() { block.clone() } else { Value::NULL })
+    })
 }

@@ -40,6 +40,8 @@ pub enum Harm {
     ReplacesMoved(Vec<Address>),
     /// Creates objects under names that the old ones still hold.
     TakesHeldName(Vec<Address>),
+    /// Destroys these, and with them whatever depends on them.
+    DestroysDependents(Vec<Address>),
     /// Destroys objects before their replacements exist, which `create_before_destroy` was to prevent.
     Downtime(Vec<Address>),
 }

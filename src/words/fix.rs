@@ -1,6 +1,6 @@
 //! What the words for every kind of fix have in common.
 
-use super::{agreeing, joined, listed, sentences, text};
+use super::{agreeing, joined, list, listed, sentences, text};
 use crate::findings::{self, Harm};
 use crate::report::{Certainty, Fix, Node, Phase, Text};
 
@@ -54,15 +54,15 @@ fn harm((harm, certainty): &(Harm, Certainty)) -> Text {
         Harm::DeletesInUse { deleted, users } => text!(
             "{deletes} {deleted} while {users} still {use_} {them}",
             deletes = verb("deletes", "may delete"),
-            deleted = listed(deleted),
-            users = if users.is_empty() { text!("other objects") } else { listed(users) },
+            deleted = list(deleted, 1),
+            users = if users.is_empty() { text!("other objects") } else { list(users, 1) },
             use_ = agreeing(users.len(), "uses", "use"),
             them = agreeing(deleted.len(), "it", "them"),
         ),
         Harm::ReplacesMoved(moved) => text!(
             "{replaces} {moved}, which only moved",
             replaces = verb("replaces", "may replace"),
-            moved = listed(moved)
+            moved = list(moved, 1)
         ),
         Harm::TakesHeldName(created) => text!(
             "{creates} {created} under {name} still held",
@@ -70,10 +70,15 @@ fn harm((harm, certainty): &(Harm, Certainty)) -> Text {
             created = listed(created),
             name = agreeing(created.len(), "a name that is", "names that are"),
         ),
+        Harm::DestroysDependents(targets) => text!(
+            "{destroys} whatever depends on {them}",
+            destroys = verb("also destroys", "may also destroy"),
+            them = agreeing(targets.len(), "it", "them"),
+        ),
         Harm::Downtime(objects) => text!(
             "{leaves} you without {objects} until {they} made again",
             leaves = verb("leaves", "may leave"),
-            objects = listed(objects),
+            objects = list(objects, 1),
             they = agreeing(objects.len(), "it is", "they are"),
         ),
     }

@@ -1,7 +1,7 @@
 //! Shifted lists and renamed objects, for every kind of finding.
 
 use super::fix::Advice;
-use super::{address, agreeing, expression, joined, listed, name, text};
+use super::{address, agreeing, expression, joined, list, listed, name, text};
 use crate::edit::NewBlock;
 use crate::findings::moves::{Assumption, Basis, Remedy, Rename, Shift};
 use crate::report::{Address, Text};
@@ -38,6 +38,23 @@ pub fn why_shifted(shift: &Shift) -> Text {
     )
 }
 
+/// Such as "no moved block says that a.b is now a.c".
+pub fn what_renamed(renames: &[Rename]) -> Text {
+    text!("no <moved> block says that {pairs}", pairs = list(renames.iter().map(is_now), 1))
+}
+
+pub fn why_renamed(renames: &[Rename]) -> Text {
+    text!(
+        "Terraform knows an object by its address alone, so it destroys {old} and makes {them} again under the new one.",
+        old = listed(renames.iter().map(|rename| &rename.from)),
+        them = agreeing(renames.len(), "it", "them")
+    )
+}
+
+fn is_now(rename: &Rename) -> Text {
+    text!("{from} is now {to}", from = rename.from, to = rename.to)
+}
+
 pub fn advice(remedy: &Remedy) -> Advice {
     match remedy {
         Remedy::MoveItems { shift, numbered } => move_items(shift, numbered),
@@ -56,6 +73,12 @@ pub fn assumption(assumption: &Assumption) -> Text {
         Assumption::OnlyCounters(counters) => {
             text!("The list is used by {counters}, and by nothing else with <count>.", counters = listed(counters))
         }
+        Assumption::Defaults(variables) => text!(
+            "{variables} {has} in the real run. With another value these commands would destroy the wrong objects, so \
+             give tfknot any variable file that you use.",
+            variables = listed(variables.iter().map(address)),
+            has = agreeing(variables.len(), "has its default", "have their defaults")
+        ),
         Assumption::SameObjects(new) => text!("{new} is meant to keep the objects that exist.", new = listed(new)),
     }
 }
@@ -98,7 +121,7 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
 }
 
 fn move_renamed(renames: &[Rename]) -> Advice {
-    let pairs = listed(renames.iter().map(|it| text!("{from} is now {to}", from = it.from, to = it.to)));
+    let pairs = listed(renames.iter().map(is_now));
     Advice {
         summary: text!("Tell Terraform that {pairs}, so that nothing is destroyed for its new address.", pairs),
         notes: vec![text!("A moved object is still replaced if its own arguments changed.")],

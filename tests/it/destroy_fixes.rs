@@ -81,7 +81,7 @@ fn items_from_variable_files_are_matched_and_never_shown() {
 }
 
 #[test]
-fn the_flag_goes_on_one_block_and_keeps_line_ends() {
+fn the_setting_goes_on_one_block_and_keeps_line_ends() {
     let report = edited("removed-dependent", |text| text.replace('\n', "\r\n"), &Options::default());
     let fix = &report.findings[0].fixes[0];
     let added: Vec<_> = fix
@@ -96,7 +96,7 @@ fn the_flag_goes_on_one_block_and_keeps_line_ends() {
 }
 
 #[test]
-fn keep_rules_out_the_flag_and_leaves_a_staged_run() {
+fn keep_rules_out_the_setting_and_leaves_a_staged_run() {
     for pattern in ["null_resource.*", "*.tf"] {
         let report =
             edited("removed-dependent", str::to_owned, &Options { keep: vec![pattern.into()], ..Options::default() });
@@ -107,7 +107,7 @@ fn keep_rules_out_the_flag_and_leaves_a_staged_run() {
 }
 
 #[test]
-fn a_flag_that_would_meet_a_fixed_name_is_not_the_first_fix() {
+fn a_fixed_name_gets_a_prefix_in_the_same_patch_which_is_not_the_first_fix() {
     let as_role = |text: String| {
         text.replace("null_resource", "aws_iam_role").replace("  triggers = {", "  name = \"fixed\"\n  tags = {")
     };
@@ -117,9 +117,8 @@ fn a_flag_that_would_meet_a_fixed_name_is_not_the_first_fix() {
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     let fixes = try_explain(&[&pastes[0], &pastes[1]], &files, &Options::default()).unwrap().findings.remove(0).fixes;
     assert!(fixes[0].patch.is_none());
-    assert!(
-        fixes.iter().any(|fix| fix.patch.is_some() && fix.notes.iter().any(|note| note.contains("has a fixed name")))
-    );
+    let patch = fixes.iter().find_map(|fix| fix.patch.as_deref()).unwrap();
+    assert!(patch.contains("create_before_destroy = true") && patch.contains("+  name_prefix = \"fixed-\""), "{patch}");
 }
 
 #[test]
@@ -168,7 +167,7 @@ fn a_count_over_no_list_cannot_shift() {
 }
 
 #[test]
-fn the_flag_cannot_reach_a_module_instance_that_is_gone() {
+fn the_setting_cannot_reach_a_module_instance_that_is_gone() {
     let error = "Error: Cycle: module.m.a_b.net (destroy), a_b.app, a_b.app (destroy deposed 469a1d8f)";
     let state = state_of_0_13(&[("module.m", "net", None, None), ("", "app", None, Some("module.m.a_b.net"))]);
     let root = format!(

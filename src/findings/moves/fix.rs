@@ -37,6 +37,8 @@ pub enum Assumption {
     Removed(Vec<usize>),
     /// These blocks count over the list, and no others do.
     OnlyCounters(Vec<Address>),
+    /// These root variables have their default values.
+    Defaults(Vec<String>),
     /// These new instances are meant to be the old ones.
     SameObjects(Vec<Address>),
 }
@@ -55,6 +57,7 @@ pub fn move_items(context: &Context, shift: &Arc<Shift>) -> Fix<Remedy, Assumpti
         _ if shift.list.is_none() => fix.assumptions.push(Assumption::OnlyCounters(shift.counters.clone())),
         _ => {}
     }
+    fix.assumptions.extend((!shift.defaults.is_empty()).then(|| Assumption::Defaults(shift.defaults.clone())));
     if shift.basis != Basis::Guess {
         let removed = shift.counters.iter().flat_map(|counter| shift.removed().map(|index| at(counter, index)));
         fix.effects.destroys = removed.collect();
@@ -65,16 +68,19 @@ pub fn move_items(context: &Context, shift: &Arc<Shift>) -> Fix<Remedy, Assumpti
 /// `moved` blocks where the release has them and the files are the user's, and else commands.
 pub fn move_renamed(context: &Context, renames: &[Rename]) -> Fix<Remedy, Assumption> {
     let mut fix = Fix::new(Remedy::MoveRenamed(renames.to_vec()));
-    if renames.iter().any(|rename| rename.is_guess) {
+    if context.config.is_none() || renames.iter().any(|rename| rename.is_guess) {
         fix.assumptions.push(Assumption::SameObjects(renames.iter().map(|rename| rename.to.clone()).collect()));
     }
-    let config = context.config.filter(|_| context.release().has(Switch::MovedBlocks));
-    let edits: Option<Edits> = renames.iter().map(|rename| moved_block(config?, rename)).collect();
-    match edits.and_then(|edits| edits.by_file()) {
+    match moved_blocks(context, renames).and_then(|edits| edits.by_file()) {
         Some(edits) => fix.edits = edits,
         None => fix.commands = state_moves(context, renames.iter().map(|it| (it.from.clone(), it.to.clone()))),
     }
     fix
+}
+
+pub fn moved_blocks<'a>(context: &Context<'a>, renames: &[Rename]) -> Option<Edits<'a>> {
+    let config = context.config.filter(|_| context.release().has(Switch::MovedBlocks))?;
+    renames.iter().map(|rename| moved_block(config, rename)).collect()
 }
 
 /// After this a list can no longer shift.
@@ -106,15 +112,16 @@ fn uses_own_index(config: &Config, counter: &Address) -> bool {
     })
 }
 
-/// A `moved` block beside the block itself, unless other calls share that file.
-fn moved_block<'a>(config: &'a Config, rename: &Rename) -> Option<Edits<'a>> {
-    let declared = Declared::find(config, &rename.to)?;
+/// A `moved` block in the innermost module that holds both addresses, unless other calls or instances share that.
+fn moved_block<'a>(config: &'a Config, Rename { from, to, .. }: &Rename) -> Option<Edits<'a>> {
+    let shared = from.module.iter().zip(&to.module).take_while(|(old, new)| old == new).count();
+    let outer = shared.min(from.places() - 1).min(to.places() - 1);
+    let declared = Declared::find(config, &to.up_to(outer))?;
     let modules = config.calls.iter().filter_map(|call| call.module.as_ref());
     let is_shared = modules.filter(|other| other.directory == declared.module.directory).count() > 1;
-    let outer = rename.to.places() - 1;
-    if is_shared || (0..outer).any(|place| rename.to.key_at(place).is_some()) {
+    if is_shared || (0..outer).any(|place| to.key_at(place).is_some()) {
         return None;
     }
     let local = |address: &Address| Address { module: address.module[outer..].to_vec(), ..address.clone() };
-    declared.append(NewBlock::moved(local(&rename.from), local(&rename.to)))
+    declared.append(NewBlock::moved(local(from), local(to)))
 }

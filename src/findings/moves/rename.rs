@@ -1,12 +1,17 @@
-//! Objects that are destroyed and made again only because their kind of key changed.
+//! Objects that are destroyed and made again only because their block, module or key has a new name.
 
 use std::collections::BTreeMap;
 use std::mem::{Discriminant, discriminant};
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::state::StoredObject;
-use crate::terraform::address::{Address, Key};
+use super::from_state::holders;
+use crate::evaluate::Evaluator;
+use crate::findings::Context;
+use crate::model::plan::{Action, Change, Difference, Plan, Value};
+use crate::model::state::{State, StoredObject};
+use crate::terraform::address::{Address, Key, Object};
 
 /// A resource or module instance, at its old address and at its new one.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,65 +22,140 @@ pub struct Rename {
     pub is_guess: bool,
 }
 
+/// An instance that goes for good, with its object where state is at hand.
+pub type Gone<'a> = (&'a Address, Option<&'a StoredObject>);
+
 impl Rename {
     /// The new address of an object, if it is the one renamed or lies inside it.
     pub fn follow(&self, address: &Address) -> Option<Address> {
-        let place = self.from.places() - 1;
-        let is_inside = address.places() > place && address.up_to(place) == self.from;
-        is_inside.then(|| address.with_key_at(place, self.to.key_at(place).cloned()))
+        if self.from.object != Object::Module {
+            return (*address == self.from).then(|| self.to.clone());
+        }
+        let inner = address.module.strip_prefix(&self.from.module[..])?;
+        Some(Address { module: [&self.to.module, inner].concat(), ..address.clone() })
+    }
+
+    /// The same, by whichever of the sorted renames takes the object.
+    pub fn follow_any(renames: &[Rename], address: &Address) -> Option<Address> {
+        let renaming = |place| renames.binary_search_by_key(&&address.up_to(place), |rename| &rename.from).ok();
+        renames[(0..address.places()).find_map(renaming)?].follow(address)
     }
 }
 
-/// Pairs the instances that go for good, each with its object where state is at hand, with those that are new.
-pub fn renames(gone: &[(&Address, Option<&StoredObject>)], created: &[&Address]) -> Vec<Rename> {
+/// The renames in a plan. Beyond `alike`, an object that goes is paired with the one that takes its unique name.
+pub fn renames_in(context: &Context, state: Option<&State>, plan: &Plan, alike: &[(Address, Address)]) -> Vec<Rename> {
+    let with = |action| {
+        let changes = plan.changes.iter().filter(move |change| change.action == action && change.deposed.is_none());
+        changes.filter_map(|change| Some((change.address.as_ref().filter(|it| it.is_managed())?, change)))
+    };
+    let by_name = |action, side: fn(&Difference) -> &Value| {
+        let named = move |(address, change): (&Address, &Change)| {
+            let path = context.providers.naming(address.type_name()?)?.argument;
+            let name = change.differences.iter().find(|it| it.path.names().eq(path.split('.')))?;
+            Some(((address.type_name()?.to_owned(), side(name).hidden()?.clone()), address.clone()))
+        };
+        with(action).filter_map(named).into_group_map()
+    };
+    let new = by_name(Action::Create, |it| &it.after);
+    let pair = |(name, old): (_, Vec<Address>)| {
+        old.into_iter().exactly_one().ok().zip(new.get(&name)?.iter().exactly_one().ok().cloned())
+    };
+    let alike = by_name(Action::Delete, |it| &it.before).into_iter().filter_map(pair).chain(alike.iter().cloned());
+    let objects = state.iter().flat_map(|state| &state.objects).filter(|object| object.deposed.is_none());
+    let objects: FxHashMap<&Address, &StoredObject> = objects.map(|object| (&object.address, object)).collect();
+    let gone = with(Action::Delete).map(|(address, _)| (address, objects.get(address).copied())).collect_vec();
+    renames(
+        context,
+        &gone,
+        &with(Action::Create).map(|(address, _)| address).collect_vec(),
+        &alike.sorted().collect_vec(),
+    )
+}
+
+/// Pairs instances that go with new ones: those that are known to be `alike`, and those of a block that gained, lost
+/// or swapped `count` and `for_each`.
+pub fn renames(context: &Context, gone: &[Gone], created: &[&Address], alike: &[(Address, Address)]) -> Vec<Rename> {
+    let evaluator = context.config.map(Evaluator::new);
+    let mut left = FxHashMap::default();
+    let mut has_left = |module: &Address| {
+        let stays = |evaluator: &Evaluator| match evaluator.instances(&module.without_keys()) {
+            Some(instances) => instances.contains(module),
+            None => context.graph.block(module).is_some() && evaluator.allows_keys(module),
+        };
+        *left.entry(module.clone()).or_insert_with(|| evaluator.as_ref().is_some_and(|evaluator| !stays(evaluator)))
+    };
+    let of_alike = alike.iter().map(|(from, to)| widest(from, to, &mut has_left));
+    let mut renames = of_alike.chain(with_new_keys(gone, created)).collect_vec();
+    // Modules come before what is in them, and each object is moved once.
+    renames.sort_by_key(|rename| (rename.from.places(), rename.is_guess));
+    let (mut sources, mut destinations) = (FxHashSet::default(), FxHashSet::default());
+    let is_in = |taken: &FxHashSet<Address>, it: &Address| (0..it.places()).any(|at| taken.contains(&it.up_to(at)));
+    renames.retain(|Rename { from, to, .. }| {
+        !is_in(&sources, from)
+            && !is_in(&destinations, to)
+            && sources.insert(from.clone())
+            && destinations.insert(to.clone())
+    });
+    renames.sort();
+    renames
+}
+
+/// The rename of the outermost module that has left and takes the object along, or else of the object.
+fn widest(from: &Address, to: &Address, mut has_left: impl FnMut(&Address) -> bool) -> Rename {
+    let shared = from.module.iter().rev().zip(to.module.iter().rev()).take_while(|(old, new)| old == new).count();
+    let module = |address: &Address| Some(address.up_to(address.module.len().checked_sub(shared + 1)?));
+    let modules = module(from).zip(module(to)).filter(|_| (&from.object, &from.key) == (&to.object, &to.key));
+    let (from, to) = modules.filter(|(old, _)| has_left(old)).unwrap_or_else(|| (from.clone(), to.clone()));
+    Rename { from, to, is_guess: false }
+}
+
+fn with_new_keys(gone: &[Gone], created: &[&Address]) -> Vec<Rename> {
     let by_block = created.iter().into_group_map_by(|address| address.block());
-    let mut keys: BTreeMap<Address, [Vec<Option<Key>>; 2]> = BTreeMap::new();
-    for old in gone.iter().map(|&(address, _)| address).unique_by(|old| (old.block(), kinds(old))) {
-        let differs = |new: &Address| (0..old.places()).find(|&place| kinds(old)[place] != kinds(new)[place]);
-        let Some(place) = by_block.get(&old.block()).and_then(|new| differs(new[0])) else { continue };
-        keys.entry(old.repeater(place)).or_default();
+    let mut repeaters: BTreeMap<Address, (BTreeMap<Option<Key>, Vec<&str>>, Vec<Option<Key>>)> = BTreeMap::new();
+    for old in gone.iter().map(|&(address, _)| address) {
+        let differs = |new: &Address| (0..old.places()).find(|&place| kind(old, place) != kind(new, place));
+        if let Some(place) = by_block.get(&old.block()).and_then(|new| differs(new[0])) {
+            repeaters.entry(old.repeater(place)).or_default();
+        }
     }
-    for (side, address) in gone.iter().map(|&(address, _)| (0, address)).chain(created.iter().map(|&it| (1, it))) {
+    let all = gone.iter().map(|&(address, object)| (address, Some(object))).chain(created.iter().map(|&it| (it, None)));
+    for (address, old) in all.filter(|_| !gone.is_empty()) {
         for place in 0..address.places() {
-            if let Some(keys) = keys.get_mut(&address.repeater(place)) {
-                keys[side].push(address.key_at(place).cloned());
+            let Some((olds, news)) = repeaters.get_mut(&address.repeater(place)) else { continue };
+            let key = address.key_at(place).cloned();
+            match old {
+                Some(object) => {
+                    olds.entry(key).or_default().extend(object.iter().flat_map(|it| it.values.texts()).map(|it| &**it))
+                }
+                None => news.push(key),
             }
         }
     }
-    let distinct = |keys: Vec<Option<Key>>| keys.into_iter().sorted().dedup().collect_vec();
-    keys.into_iter()
-        .flat_map(|(repeater, [olds, news])| pair(&repeater, &distinct(olds), &distinct(news), gone))
-        .collect()
+    repeaters.into_iter().flat_map(|(repeater, (olds, news))| by_mention(&repeater, olds, news)).collect()
 }
 
-fn kinds(address: &Address) -> Vec<Option<Discriminant<Key>>> {
-    (0..address.places()).map(|place| address.key_at(place).map(discriminant)).collect()
+fn kind(address: &Address, place: usize) -> Option<Discriminant<Key>> {
+    address.key_at(place).map(discriminant)
 }
 
-/// One old instance goes to the first new one. Of several, each goes to the key that its values mention.
-fn pair(
-    repeater: &Address,
-    olds: &[Option<Key>],
-    news: &[Option<Key>],
-    gone: &[(&Address, Option<&StoredObject>)],
-) -> Vec<Rename> {
-    let place = repeater.places() - 1;
-    let objects = gone.iter().filter(|(address, _)| address.places() > place);
-    let objects = objects.filter_map(|&(address, object)| Some((address.up_to(place), object?))).into_group_map();
-    let rename = |old: &Option<Key>, new: &Option<Key>, is_guess| Rename {
+/// Each old instance goes to the key that its values mention. Failing that, a single one goes to the first.
+fn by_mention(repeater: &Address, olds: BTreeMap<Option<Key>, Vec<&str>>, news: Vec<Option<Key>>) -> Vec<Rename> {
+    let ((olds, texts), news): ((Vec<_>, Vec<_>), _) =
+        (olds.into_iter().unzip(), news.into_iter().sorted().dedup().collect_vec());
+    let rename = |old: &Option<Key>, new: Option<Key>, is_guess| Rename {
         from: repeater.instance(old.clone()),
-        to: repeater.instance(new.clone()),
+        to: repeater.instance(new),
         is_guess,
     };
-    if let ([old], [new, others @ ..]) = (olds, news) {
-        return vec![rename(old, new, !others.is_empty() || objects.is_empty())];
+    let keys = news.iter().filter_map(|key| if let Some(Key::Text(key)) = key { Some(key.as_str()) } else { None });
+    let mentioned =
+        holders(keys, &texts).into_iter().filter_map(|(key, olds)| Some((olds.into_iter().exactly_one().ok()?, key)));
+    let only = |(old, keys): (usize, Vec<&str>)| {
+        Some(rename(&olds[old], Some(Key::Text(keys.into_iter().exactly_one().ok()?.to_owned())), false))
+    };
+    let matched = mentioned.into_group_map().into_iter().filter_map(only).collect_vec();
+    match (&olds[..], &news[..]) {
+        ([old], [new, others @ ..]) if matched.is_empty() => vec![rename(old, new.clone(), !others.is_empty())],
+        _ => matched,
     }
-    let matched = olds.iter().filter_map(|old| {
-        let objects = objects.get(&repeater.instance(old.clone()))?;
-        let mention = |key: &str| objects.iter().any(|object| object.values.mention(key));
-        let is_mentioned = |new: &&Option<Key>| matches!(new, Some(Key::Text(key)) if mention(key));
-        Some(rename(old, news.iter().filter(is_mentioned).exactly_one().ok()?, false))
-    });
-    let matched: Vec<Rename> = matched.collect();
-    if matched.iter().map(|rename| &rename.to).all_unique() { matched } else { Vec::new() }
 }

@@ -19,6 +19,8 @@ pub struct Shift {
     pub first_free: usize,
     pub list: Option<Arc<CountedList>>,
     pub basis: Basis,
+    /// The root variables whose defaults were taken for their values.
+    pub defaults: Vec<String>,
 }
 
 /// What shows where each item went.
@@ -36,7 +38,12 @@ pub enum Basis {
 
 impl Shift {
     pub fn certainty(&self) -> Certainty {
-        if self.basis == Basis::Guess { Certainty::Inferred } else { Certainty::Derived }
+        if self.basis == Basis::Guess || !self.defaults.is_empty() { Certainty::Inferred } else { Certainty::Derived }
+    }
+
+    pub fn new_length(&self) -> usize {
+        let last = self.new_index.iter().flatten().max().map_or(0, |last| last + 1);
+        self.list.as_ref().map_or(last, |list| list.items.len())
     }
 
     pub fn removed(&self) -> impl Iterator<Item = usize> {
@@ -65,6 +72,11 @@ impl Shift {
             Some(&new) => new != Some(index),
             None => self.new_index.contains(&Some(index)),
         })
+    }
+
+    /// Whether the object at an address in state belongs to an item that stays, at another index.
+    pub fn moves_object(&self, address: &Address) -> bool {
+        self.index_of(address).is_some_and(|(_, old)| matches!(self.new_index.get(old), Some(&Some(new)) if new != old))
     }
 
     /// Where each index goes. Removed items wait past the end of the list, where the next apply destroys them.
@@ -118,7 +130,7 @@ mod tests {
         fn steps_never_land_on_a_taken_index(order in Just(Vec::from_iter(0..9)).prop_shuffle(), kept in 1..=9usize) {
             let new_index: Vec<_> = order[..7].iter().map(|&index| (index < kept).then_some(index)).collect();
             let (counters, first_free) = (Vec::new(), kept.max(7));
-            let shift = Shift { counters, new_index: new_index.clone(), first_free, list: None, basis: Basis::State };
+            let shift = Shift { counters, new_index: new_index.clone(), first_free, list: None, basis: Basis::State, defaults: Vec::new() };
             let mut slots: Vec<Option<usize>> = (0..20).map(|slot| (slot < 7).then_some(slot)).collect();
             for (from, to) in shift.steps() {
                 prop_assert!(slots[from].is_some() && slots[to].is_none());

@@ -6,14 +6,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::shift::at;
 use super::{Basis, Shift, from_plan, from_state};
+use crate::edit::Declared;
 use crate::evaluate::{CountedList, Evaluator, Value};
 use crate::findings::Context;
 use crate::limits;
 use crate::model::plan::{Change, Plan};
 use crate::model::state::{State, StoredObject};
 use crate::rebuild::apply::Stored;
-use crate::terraform::address::Address;
+use crate::terraform::address::{Address, Object};
 
 /// What is known of every counted block.
 #[derive(Default)]
@@ -27,8 +29,8 @@ pub struct Shifts {
 enum Items {
     InPlace,
     Shifted(Arc<Shift>),
-    /// The list is known, with all its counters, but not which objects its items belong to.
-    Unmatched(Arc<(Arc<CountedList>, Vec<Address>)>),
+    /// All the blocks that count alike are known, and perhaps their list, but not which object each item has.
+    Unmatched(Arc<(Option<Arc<CountedList>>, Vec<Address>)>),
 }
 
 /// A resource or module call with `count`, and what lies under each of its indexes.
@@ -56,51 +58,36 @@ impl Shifts {
     pub fn find(context: &Context, state: Option<&State>, plan: Option<&Plan>) -> Shifts {
         let counters = counters(state, plan);
         let by_plan = if plan.is_some_and(|plan| plan.complete) { Basis::Plan } else { Basis::PartOfPlan };
-        let evaluator = context.config.map(Evaluator::new);
-        let (mut groups, mut group_of) = (Vec::<(Arc<CountedList>, Vec<&Counter>)>::new(), FxHashMap::default());
-        for counter in &counters {
-            for list in evaluator.iter().flat_map(|evaluator| evaluator.counted_lists(&counter.address)) {
-                let items: Vec<u64> = list.items.iter().map(Value::fingerprint).collect();
-                let group = *group_of.entry((list.name.clone(), items, counter.old_length())).or_insert(groups.len());
-                groups.extend((group == groups.len()).then(|| (list, Vec::new())));
-                groups[group].1.push(counter);
+        let (mut shifts, mut found) = (Shifts::default(), Vec::new());
+        if let Some(evaluator) = context.config.map(Evaluator::new) {
+            for (list, counters) in groups(&evaluator, &counters) {
+                let addresses = || counters.iter().map(|counter| counter.address.clone());
+                let items = match of_list(&evaluator, list.clone(), &counters, by_plan) {
+                    Some(shift) if shift.moved().next().is_some() => {
+                        found.push(shift);
+                        Items::InPlace
+                    }
+                    Some(_) => Items::InPlace,
+                    None => Items::Unmatched(Arc::new((list, addresses().collect()))),
+                };
+                // A block may count over several lists, of which one tells.
+                for address in addresses() {
+                    let known = shifts.by_counter.entry(address).or_insert_with(|| items.clone());
+                    if matches!(items, Items::InPlace) {
+                        *known = Items::InPlace;
+                    }
+                }
             }
-        }
-        let mut shifts = Shifts::default();
-        for (list, counters) in groups {
-            shifts.add_list(list, &counters, by_plan);
         }
         let is_open = |counter: &&Counter| matches!(shifts.items(&counter.address), None | Some(Items::Unmatched(_)));
         let open: Vec<&Counter> = counters.iter().filter(is_open).collect();
-        from_plan::without_lists(&open, by_plan).into_iter().for_each(|shift| shifts.add(shift));
+        found.extend(from_plan::without_lists(&open, by_plan));
+        joined(found).into_iter().for_each(|shift| shifts.add(shift));
         shifts
     }
 
     fn items(&self, counter: &Address) -> Option<&Items> {
         self.by_counter.get(counter)
-    }
-
-    fn add_list(&mut self, list: Arc<CountedList>, counters: &[&Counter], by_plan: Basis) {
-        let addresses: Vec<Address> = counters.iter().map(|counter| counter.address.clone()).collect();
-        let in_state = || Some((from_state::new_indexes(&list.items, counters)?, Basis::State));
-        let items = match (by_plan == Basis::Plan)
-            .then(|| from_plan::new_indexes(counters).zip(Some(by_plan)))
-            .flatten()
-            .or_else(in_state)
-        {
-            Some((new_index, basis)) => {
-                let first_free = new_index.len().max(list.items.len());
-                let shift = Shift { counters: addresses.clone(), new_index, first_free, list: Some(list), basis };
-                if shift.moved().next().is_some() {
-                    return self.add(shift);
-                }
-                Items::InPlace
-            }
-            None => Items::Unmatched(Arc::new((list, addresses.clone()))),
-        };
-        for address in addresses {
-            self.by_counter.entry(address).or_insert_with(|| items.clone());
-        }
     }
 
     fn add(&mut self, shift: Shift) {
@@ -157,10 +144,80 @@ impl Shifts {
             counters: known.map_or_else(|| seen.sorted().dedup().cloned().collect(), |known| known.1.clone()),
             new_index,
             first_free: last + 1,
-            list: known.map(|known| known.0.clone()),
+            list: known.and_then(|known| known.0.clone()),
+            defaults: Vec::new(),
             basis: Basis::Guess,
         })
     }
+}
+
+type Group<'c, 'a> = (Option<Arc<CountedList>>, Vec<&'c Counter<'a>>);
+
+/// The counters of each list. Blocks whose `count` is the length of none go together if it is written alike.
+fn groups<'c, 'a>(evaluator: &Evaluator, counters: &'c [Counter<'a>]) -> Vec<Group<'c, 'a>> {
+    let (mut groups, mut group_of) = (Vec::<Group>::new(), FxHashMap::default());
+    for counter in counters {
+        let lists = evaluator.counted_lists(&counter.address);
+        let of_lists =
+            lists.iter().map(|it| ((it.name.clone(), Value::list(it.items.clone()).fingerprint()), Some(it.clone())));
+        let written = || {
+            evaluator
+                .repetition(&counter.address)
+                .to_index()
+                .filter(|&count| count.max(counter.old_length().unwrap_or(0)) > 1)?;
+            let declared = Declared::find(evaluator.config, &counter.address)?;
+            let module = counter.address.module[..counter.address.places() - 1].to_vec();
+            let module = Address { module, object: Object::Module, key: None };
+            Some(((format!("{module} {}", declared.text(declared.block.body.value("count")?.span)), 0), None))
+        };
+        for (key, list) in of_lists.chain(lists.is_empty().then(written).flatten()) {
+            let group = *group_of.entry((key, counter.old_length())).or_insert(groups.len());
+            groups.extend((group == groups.len()).then(|| (list, Vec::new())));
+            groups[group].1.push(counter);
+        }
+    }
+    groups
+}
+
+/// Where the items went, if the plan or state shows that. Without a list, an item is the arguments that it makes.
+fn of_list(
+    evaluator: &Evaluator,
+    list: Option<Arc<CountedList>>,
+    counters: &[&Counter],
+    by_plan: Basis,
+) -> Option<Shift> {
+    let arguments =
+        |index| Value::list(counters.iter().map(|counter| evaluator.arguments(&at(&counter.address, index))));
+    let items = match &list {
+        Some(list) => list.items.clone(),
+        None => (0..evaluator.repetition(&counters[0].address).to_index().filter(|&it| it <= limits::CYCLE_NAMES)?)
+            .map(arguments)
+            .collect(),
+    };
+    let planned = (by_plan == Basis::Plan && list.is_some()).then(|| from_plan::new_indexes(counters)).flatten();
+    let (new_index, basis, defaults) = match planned {
+        Some(new_index) => (new_index, by_plan, Vec::new()),
+        None => {
+            let defaults =
+                list.as_ref().map_or_else(|| Value::list(items.clone()).defaults(), |it| it.defaults.clone());
+            (from_state::new_indexes(&items, counters, arguments)?, Basis::State, defaults)
+        }
+    };
+    let (counters, first_free) =
+        (counters.iter().map(|it| it.address.clone()).collect(), new_index.len().max(items.len()));
+    Some(Shift { counters, new_index, first_free, list, basis, defaults })
+}
+
+/// Lists of one module that shift alike, such as its zones and its subnets, are one change.
+fn joined(shifts: Vec<Shift>) -> Vec<Shift> {
+    let mut joined: BTreeMap<_, Shift> = BTreeMap::new();
+    for shift in shifts {
+        let module = shift.counters[0].module[..shift.counters[0].places() - 1].to_vec();
+        let all = joined.entry((module, shift.new_index.clone(), shift.first_free)).or_insert_with(|| shift.clone());
+        all.counters = all.counters.iter().chain(&shift.counters).sorted().dedup().cloned().collect();
+        all.defaults = all.defaults.iter().chain(&shift.defaults).unique().cloned().collect();
+    }
+    joined.into_values().collect()
 }
 
 /// Sorted by address.

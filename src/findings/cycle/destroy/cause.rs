@@ -14,6 +14,8 @@ pub enum Cause {
     /// This provider is configured from something that changes in the same run.
     Provider(Address),
     Shift(Arc<Shift>, Option<Orders>),
+    /// These objects have new addresses, and no `moved` block says so.
+    Renamed(Vec<Rename>, Option<Orders>),
     /// An earlier apply left deposed objects of these instances.
     Leftovers(Vec<Address>),
     /// State says that one block depends on the other, and the configuration says the opposite.
@@ -26,7 +28,6 @@ pub enum Cause {
     /// With `keeps_setting`, a removed object has `create_before_destroy` from state, and no longer passes it on.
     MixedOrders {
         orders: Orders,
-        rename: Option<Rename>,
         keeps_setting: bool,
     },
     /// A destroy waits for what its provisioner names.
@@ -44,16 +45,26 @@ pub enum Cause {
 pub struct Orders {
     pub last: Vec<Address>,
     pub first: Vec<Address>,
+    /// Each block that goes last without saying so itself, with the dependent that it inherits the setting from.
+    pub heirs: Vec<(Address, Address)>,
 }
 
 pub fn find(roles: &Roles) -> (Cause, Certainty) {
     let by_provider = provider(roles.component).map(|it| (Cause::Provider(it.address.clone()), Certainty::Derived));
     by_provider
         .or_else(|| roles.shift.as_ref().map(|shift| (Cause::Shift(shift.clone(), orders(roles)), shift.certainty())))
+        .or_else(|| renamed(roles))
         .or_else(|| stale_state(roles))
         .or_else(|| mixed_orders(roles))
         .or_else(|| provisioner(roles))
         .unwrap_or_else(|| (of_fragment(roles), Certainty::Inferred))
+}
+
+fn renamed(roles: &Roles) -> Option<(Cause, Certainty)> {
+    let is_sure = roles.facts.is_some() && roles.renames.iter().all(|rename| !rename.is_guess);
+    let certainty = if is_sure { weakest(roles.component) } else { Certainty::Inferred };
+    (!roles.renames.is_empty() && roles.leftovers.is_empty())
+        .then(|| (Cause::Renamed(roles.renames.clone(), orders(roles)), certainty))
 }
 
 fn stale_state(roles: &Roles) -> Option<(Cause, Certainty)> {
@@ -73,14 +84,20 @@ fn orders(roles: &Roles) -> Option<Orders> {
     let (last, first) = (&roles.destroyed_last, &roles.destroyed_first);
     let only_first: Vec<Address> = first.iter().filter(|block| !last.contains(block)).cloned().collect();
     let first = if only_first.is_empty() { first.clone() } else { only_first };
-    (!last.is_empty() && !first.is_empty()).then(|| Orders { last: last.clone(), first })
+    let graph = roles.context.graph;
+    let inherited = |block: &Address| {
+        graph.resource(graph.block(block)?).filter(|it| it.create_before_destroy != Some(true))?;
+        Some((block.clone(), Address::parse(&graph.forced_by(&block.block())?)))
+    };
+    let heirs = last.iter().filter_map(inherited).collect();
+    (!last.is_empty() && !first.is_empty()).then(|| Orders { last: last.clone(), first, heirs })
 }
 
 fn mixed_orders(roles: &Roles) -> Option<(Cause, Certainty)> {
     let names_are_recent = || roles.component.nodes.iter().any(|node| node.name.ends_with("(expand)"));
     let is_recorded = roles.context.named_release().map_or_else(names_are_recent, |it| it.has(Switch::StateRecordsCbd));
     let keeps_setting = is_recorded && roles.loses_any(&roles.destroyed_last);
-    let cause = Cause::MixedOrders { orders: orders(roles)?, rename: roles.renames.first().cloned(), keeps_setting };
+    let cause = Cause::MixedOrders { orders: orders(roles)?, keeps_setting };
     Some((cause, weakest(roles.component)))
 }
 

@@ -3,15 +3,18 @@
 mod bugs;
 mod candidates;
 mod cause;
+mod effects;
 mod fixes;
+mod remedy;
 mod roles;
 mod runs;
 mod simulate;
+mod steps;
 mod survivors;
 
 pub use bugs::Bug;
 pub use cause::{Cause, Orders};
-pub use fixes::{Action, Assumption, Note, Remedy, Split};
+pub use remedy::{Action, Assumption, Note, Remedy, Split};
 
 use super::FoundCycle;
 use crate::findings::moves::{self, Shifts};
@@ -32,7 +35,7 @@ pub fn explain(context: &Context, cycle: &FoundCycle, fitted: Option<&Fitted>, s
     let roles = Roles::new(context, cycle, fitted, shifts);
     let bug = bugs::find(&roles);
     let (cause, certainty) = cause::find(&roles);
-    let for_each = roles.shift.as_ref().map(|shift| fixes::of_moves(moves::use_for_each(context, shift)));
+    let for_each = roles.shift.as_ref().map(|shift| steps::of_moves(moves::use_for_each(context, shift)));
     Finding {
         subject: Subject { bug },
         cause,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::evidence::Reason;
+use crate::evidence::{Certainty, Reason};
 use crate::findings::Context;
 use crate::findings::cycle::{FoundCycle, has_holes, provider};
 use crate::findings::moves::{self, Rename, Shift, Shifts};
@@ -23,9 +23,12 @@ pub struct Roles<'a> {
     pub release: Release,
     /// No guess at the waits explains the error.
     pub is_rough: bool,
+    pub is_cut_off: bool,
     pub fitted: Option<&'a Fitted<'a>>,
     /// The likeliest of those that fit.
     pub facts: Option<&'a Facts<'a>>,
+    /// The numbers that those facts give to the blocks of the cycle.
+    pub blocks: FxHashSet<u32>,
     /// The blocks with an object that is destroyed before anything takes its place.
     pub destroyed_first: Vec<Address>,
     /// The blocks with an object that `create_before_destroy` keeps for last.
@@ -67,6 +70,8 @@ impl<'a> Roles<'a> {
             component,
             release: context.named_release().or(assumed).unwrap_or(context.release()),
             is_rough: cycle.is_rough,
+            is_cut_off: cycle.truncated,
+            blocks: component.nodes.iter().filter_map(|node| facts?.blocks.named(&node.address.block())).collect(),
             fitted,
             facts,
             destroyed_first: blocks(first),
@@ -78,7 +83,8 @@ impl<'a> Roles<'a> {
             renames: Vec::new(),
         };
         let known = component.nodes.iter().find_map(|node| shifts.displacing(&node.address)).cloned();
-        (roles.shift, roles.renames) = (known.or_else(|| roles.guessed_shift(shifts).map(Arc::new)), roles.renames());
+        (roles.shift, roles.renames) =
+            (known.or_else(|| roles.guessed_shift(shifts).map(Arc::new)), roles.renames(&[]));
         if facts.is_none() && has_holes(component) {
             // The paste is cut off, and may have lost any create.
             roles.leaving.clear();
@@ -99,6 +105,30 @@ impl<'a> Roles<'a> {
     /// Whether an instance of one of the blocks goes for good.
     pub fn loses_any(&self, blocks: &[Address]) -> bool {
         self.leaving.iter().any(|gone| blocks.contains(&gone.without_keys()))
+    }
+
+    /// Whether the configuration is in sight, and no longer has the block.
+    pub fn is_known_gone(&self, block: &Address) -> bool {
+        let graph = self.context.graph;
+        self.context.config.is_some() && !graph.is_hidden(block) && graph.block(block).is_none()
+    }
+
+    /// Whether a fix may ask for an edit of the block. One out of sight that is only destroyed may well be gone,
+    /// though 0.11 often lists no create.
+    pub fn can_edit(&self, block: &Address) -> bool {
+        let is_listed = |node: &Node| !node.phase.destroys() && node.address.without_keys() == *block;
+        let is_there = self.context.graph.block(block).is_some()
+            || !self.is_known_gone(block)
+                && (self.shift.is_some()
+                    || !self.release.has(Switch::Hcl2)
+                    || self.is_replaced(block)
+                    || self.component.nodes.iter().any(is_listed));
+        is_there && !self.context.keep.covers_address(&block.to_string())
+    }
+
+    /// Whether other values of the variables, or another item removed, would make its moves the wrong ones.
+    pub fn doubts_shift(&self) -> bool {
+        self.shift.as_ref().is_some_and(|shift| shift.certainty() == Certainty::Inferred)
     }
 
     pub fn has_provider(&self) -> bool {
@@ -148,7 +178,7 @@ impl<'a> Roles<'a> {
     }
 
     /// Those that give an object of the cycle a new address, with the other instances of the same blocks.
-    fn renames(&self) -> Vec<Rename> {
+    fn renames(&self, alike: &[(Address, Address)]) -> Vec<Rename> {
         let (gone, created): (Vec<_>, Vec<_>) = match self.facts {
             Some(facts) => {
                 let with = |fate| facts.instances.iter().filter(move |it| it.fate == fate);
@@ -160,11 +190,10 @@ impl<'a> Roles<'a> {
                 (self.leaving.iter().map(|it| (it, None)).collect(), changes.map(|node| &node.address).collect())
             }
         };
-        let mut renames = moves::renames(&gone, &created);
-        let repeaters = self.leaving.iter().flat_map(|it| (0..it.places()).map(|place| it.repeater(place)));
-        let repeaters: FxHashSet<Address> = repeaters.collect();
-        renames.retain(|rename| repeaters.contains(&rename.from.instance(None)));
-        renames
+        let renames = moves::renames(self.context, &gone, &created, alike);
+        let concerned = renames.iter().filter(|it| self.leaving.iter().any(|address| it.follow(address).is_some()));
+        let blocks: FxHashSet<Address> = concerned.map(|rename| rename.from.instance(None)).collect();
+        renames.into_iter().filter(|rename| blocks.contains(&rename.from.instance(None))).collect()
     }
 }
 

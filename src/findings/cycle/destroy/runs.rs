@@ -1,4 +1,4 @@
-//! The facts of each run that a fix takes.
+//! The facts of each run that a candidate takes.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,10 +6,57 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use super::candidates::{Candidate, Step};
+use super::roles::Roles;
 use super::survivors;
 use crate::findings::moves::{Rename, Shift};
 use crate::rebuild::apply::{Facts, Fate, Instance, Refresh};
 use crate::terraform::address::{Address, Key, Node};
+
+/// What becomes of an object at the address that it is moved to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moved {
+    Kept,
+    /// It is replaced all the same, where the inputs leave that open.
+    ReplacedIfOpen,
+}
+
+/// `None` if the candidate cannot be carried out.
+pub fn of<'a>(roles: &Roles, candidate: &Candidate, facts: &Facts<'a>, moved: Moved) -> Option<Vec<Facts<'a>>> {
+    let facts = match (candidate.moves, &roles.shift, moved) {
+        (false, ..) => facts.clone(),
+        (_, Some(shift), Moved::Kept) => unshifted(facts, shift, &BTreeSet::new()),
+        (_, Some(shift), Moved::ReplacedIfOpen) => unshifted(facts, shift, &survivors::changing(roles.facts?, shift)),
+        (_, None, Moved::Kept) => renamed(facts, &roles.renames, Fate::Kept),
+        (_, None, Moved::ReplacedIfOpen) => renamed(facts, &roles.renames, Fate::Replaced),
+    };
+    let numbers =
+        |blocks: &[Address]| blocks.iter().map(|it| facts.blocks.named(&it.block())).collect::<Option<Vec<_>>>();
+    let with_cbd = |blocks, value| {
+        let edited = numbers(blocks)?.into_iter().flat_map(|block| written_alike(&facts, block));
+        Some(vec![Facts { cbd_edits: edited.map(|block| (block, value)).collect(), ..facts.clone() }])
+    };
+    match &candidate.step {
+        Some(Step::AddCbd(blocks)) => with_cbd(blocks, true),
+        Some(Step::DropCbd(blocks)) => with_cbd(blocks, false),
+        Some(Step::ApplyFirst(blocks)) => {
+            Some(applied_first(&facts, &numbers(blocks)?)).filter(|_| !facts.destroys_only)
+        }
+        Some(Step::DestroyFirst(blocks)) => destroyed_first(&facts, &numbers(blocks)?),
+        Some(Step::SkipRefresh) => unrefreshed(&facts).map(|run| vec![run]),
+        None => Some(vec![facts]),
+    }
+}
+
+/// The blocks that an edit of this one changes: the same one in every call of its module.
+pub fn written_alike(facts: &Facts, block: u32) -> Vec<u32> {
+    let (blocks, config) = (facts.blocks, facts.blocks.graph.config);
+    let address = &blocks.get(block).address;
+    let Some((module, _)) = config.item_at(address).filter(|_| !address.module.is_empty()) else { return vec![block] };
+    let calls =
+        config.calls.iter().filter(|call| call.module.as_ref().is_some_and(|it| it.directory == module.directory));
+    calls.filter_map(|call| blocks.named(&format!("{}.{}", call.path, address.object))).collect()
+}
 
 /// The facts for a new plan, which refreshes state again.
 fn replanned<'a>(facts: &Facts<'a>, instances: impl Iterator<Item = Instance<'a>>) -> Facts<'a> {
@@ -19,63 +66,65 @@ fn replanned<'a>(facts: &Facts<'a>, instances: impl Iterator<Item = Instance<'a>
 
 /// `None` if state has been refreshed already, or holds a setting that is at odds with a replacement's order: without
 /// refresh, older releases would then destroy the object after making it.
-pub fn unrefreshed<'a>(facts: &Facts<'a>) -> Option<Facts<'a>> {
-    let (run, flags) = (Facts { refresh: Refresh::Skipped, ..facts.clone() }, facts.effective_cbd());
-    let is_at_odds = |instance: &Instance| {
-        instance.fate == Fate::Replaced
-            && !flags.contains(instance.block as usize)
-            && run.destroys_last(instance, false)
-    };
+fn unrefreshed<'a>(facts: &Facts<'a>) -> Option<Facts<'a>> {
+    let (run, cbd) = (Facts { refresh: Refresh::Skipped, ..facts.clone() }, facts.effective_cbd());
+    let is_at_odds =
+        |it: &Instance| it.fate == Fate::Replaced && !cbd.contains(it.block as usize) && run.destroys_last(it, false);
     let is_possible =
         facts.refresh == Refresh::Pending && !facts.destroys_only && !run.instances.iter().any(is_at_odds);
     is_possible.then_some(run)
 }
 
-/// The items that move are kept, except in the blocks that are `replaced` all the same.
-pub fn unshifted<'a>(facts: &Facts<'a>, shift: &Shift, replaced: &BTreeSet<u32>) -> Facts<'a> {
+/// The items that move are kept, except in the blocks that are `replaced` all the same. New items are created.
+fn unshifted<'a>(facts: &Facts<'a>, shift: &Shift, replaced: &BTreeSet<u32>) -> Facts<'a> {
     let (destinations, followers) = (shift.destinations(), survivors::followers(facts, shift));
-    let moved = |instance: &Instance<'a>| {
-        let Some((counter, old)) = shift.index_of(&instance.address).filter(|&(_, old)| old < destinations.len())
-        else {
-            return instance.clone();
+    let taken: FxHashSet<usize> = destinations.iter().copied().collect();
+    let added: Vec<usize> = (0..shift.new_length()).filter(|index| !taken.contains(index)).collect();
+    let mut instances = Vec::new();
+    for instance in &facts.instances {
+        let Some((counter, old)) = shift.index_of(&instance.address).filter(|_| instance.address.is_managed()) else {
+            instances.push(instance.clone());
+            continue;
         };
-        let address =
-            Arc::new(instance.address.with_key_at(counter.places() - 1, Some(Key::Index(destinations[old] as u64))));
-        let fate = match shift.new_index[old] {
-            _ if instance.object.is_none() => Fate::Kept,
+        let at = |index| Arc::new(instance.address.with_key_at(counter.places() - 1, Some(Key::Index(index as u64))));
+        let Some(&new) = shift.new_index.get(old).filter(|_| instance.object.is_some()) else { continue };
+        let is_replaced = replaced.contains(&instance.block);
+        let fate = match new {
             None => Fate::Deleted,
-            Some(new) if new == old && (replaced.contains(&instance.block) || !followers.contains(&instance.block)) => {
-                instance.fate
-            }
-            Some(_) if replaced.contains(&instance.block) => Fate::Replaced,
+            Some(new) if new == old && (is_replaced || !followers.contains(&instance.block)) => instance.fate,
+            Some(_) if is_replaced || instance.object.is_some_and(|object| object.tainted) => Fate::Replaced,
             Some(_) => Fate::Kept,
         };
         let module_is_gone = fate.leaves() && !counter.is_resource();
-        Instance { address, fate, module_is_gone, ..instance.clone() }
-    };
-    replanned(facts, facts.instances.iter().map(moved))
+        instances.push(Instance { address: at(destinations[old]), fate, module_is_gone, ..instance.clone() });
+        instances.extend(added.iter().filter(|_| old == 0).map(|&index| Instance {
+            address: at(index),
+            fate: Fate::Created,
+            object: None,
+            stored_dependencies: Arc::default(),
+            leftovers: Vec::new(),
+            module_is_gone: false,
+            ..instance.clone()
+        }));
+    }
+    replanned(facts, instances.into_iter())
 }
 
-pub fn renamed<'a>(facts: &Facts<'a>, renames: &[Rename], fate: Fate) -> Facts<'a> {
-    let created: FxHashSet<&Address> = facts
-        .instances
-        .iter()
-        .filter(|instance| instance.fate == Fate::Created)
-        .map(|instance| &*instance.address)
-        .collect();
-    let destination = |address: &Address| {
-        renames.iter().find_map(|rename| rename.follow(address)).filter(|address| created.contains(address))
+fn renamed<'a>(facts: &Facts<'a>, renames: &[Rename], fate: Fate) -> Facts<'a> {
+    let created = facts.instances.iter().filter(|instance| instance.fate == Fate::Created);
+    let created: FxHashSet<&Address> = created.map(|instance| &*instance.address).collect();
+    let moved = |instance: &Instance<'a>| {
+        let address = Rename::follow_any(renames, &instance.address).filter(|address| created.contains(address))?;
+        let block = facts.blocks.named(&address.block())?;
+        Some(Instance { address: Arc::new(address), block, fate, module_is_gone: false, ..instance.clone() })
     };
-    let filled: FxHashSet<Address> =
-        facts.instances.iter().filter_map(|instance| destination(&instance.address)).collect();
-    let moved = |instance: &Instance<'a>| match destination(&instance.address) {
-        Some(address) => Instance { address: Arc::new(address), fate, ..instance.clone() },
-        None => instance.clone(),
-    };
-    replanned(facts, facts.instances.iter().filter(|instance| !filled.contains(&*instance.address)).map(moved))
+    let moved: Vec<Option<Instance>> = facts.instances.iter().map(moved).collect();
+    let filled: FxHashSet<Arc<Address>> = moved.iter().flatten().map(|instance| instance.address.clone()).collect();
+    let instances = facts.instances.iter().zip(moved).filter(|(instance, _)| !filled.contains(&instance.address));
+    replanned(facts, instances.map(|(instance, moved)| moved.unwrap_or_else(|| instance.clone())))
 }
 
-pub fn applied_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Vec<Facts<'a>> {
+fn applied_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Vec<Facts<'a>> {
     let blocks = facts.blocks;
     let mut targeted = FixedBitSet::with_capacity(blocks.list.len());
     for &target in targets {
@@ -83,25 +132,19 @@ pub fn applied_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Vec<Facts<'a>> {
     }
     // An orphan has no configuration, but its provider does.
     let orphans = facts.instances.iter().filter(|instance| targets.contains(&instance.block));
-    let providers =
-        orphans.filter_map(|instance| blocks.graph.find(&Node::parse(instance.object?.provider.as_deref()?)));
-    targeted.extend(
-        blocks
-            .graph
-            .awaited(providers, |_| true)
-            .ones()
-            .filter_map(|vertex| Some(blocks.of_vertex(vertex as u32)? as usize)),
-    );
+    let providers = orphans.filter_map(|it| blocks.graph.find(&Node::parse(it.object?.provider.as_deref()?)));
+    let awaited = blocks.graph.awaited(providers, |_| true);
+    targeted.extend(awaited.ones().filter_map(|vertex| Some(blocks.of_vertex(vertex as u32)? as usize)));
 
     let first = Facts { targeted: Some(targeted), ..replanned(facts, facts.instances.iter().cloned()) };
-    let flags = first.effective_cbd();
+    let cbd = first.effective_cbd();
     let applied = |instance: &Instance<'a>| match instance.fate {
         _ if !first.takes_part(instance.block) => Some(instance.clone()),
         Fate::Deleted | Fate::Forgotten => None,
         _ => Some(Instance {
             fate: Fate::Kept,
             stored_dependencies: blocks.configured_dependencies(instance.block).into(),
-            stored_cbd: Some(flags.contains(instance.block as usize)),
+            stored_cbd: Some(cbd.contains(instance.block as usize)),
             leftovers: Vec::new(),
             ..instance.clone()
         }),
@@ -111,17 +154,15 @@ pub fn applied_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Vec<Facts<'a>> {
 }
 
 /// `None` if the destroy would take along an object that is to stay, as it does with every dependent.
-pub fn destroyed_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Option<Vec<Facts<'a>>> {
-    let is_target = |instance: &&Instance| instance.fate == Fate::Deleted && targets.contains(&instance.block);
-    let depends_on_target = |instance: &&Instance| {
+fn destroyed_first<'a>(facts: &Facts<'a>, targets: &[u32]) -> Option<Vec<Facts<'a>>> {
+    let is_target = |instance: &Instance| instance.fate == Fate::Deleted && targets.contains(&instance.block);
+    let (first, rest): (Vec<_>, Vec<_>) = facts.instances.iter().cloned().partition(is_target);
+    let depends_on_target = |instance: &Instance| {
         let configured = facts.blocks.configured_dependencies(instance.block);
         instance.stored_dependencies.iter().chain(configured).any(|block| targets.contains(block))
     };
-    let existing =
-        || facts.instances.iter().filter(|instance| instance.object.is_some() && instance.address.is_managed());
-    if existing().filter(|instance| !is_target(instance)).any(|instance| depends_on_target(&instance)) {
+    if rest.iter().filter(|it| it.object.is_some() && it.address.is_managed()).any(depends_on_target) {
         return None;
     }
-    let first = Facts { destroys_only: true, ..replanned(facts, facts.instances.iter().filter(is_target).cloned()) };
-    Some(vec![first, replanned(facts, facts.instances.iter().filter(|instance| !is_target(instance)).cloned())])
+    Some(vec![Facts { destroys_only: true, ..replanned(facts, first.into_iter()) }, replanned(facts, rest.into_iter())])
 }

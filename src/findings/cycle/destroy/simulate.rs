@@ -1,14 +1,11 @@
-//! Checks a candidate by applying it to a copy of the facts and rebuilding the graph of each run that it takes.
-
-use std::collections::BTreeSet;
+//! Checks that a candidate ends the cycle, by rebuilding the graph of each run that it takes.
 
 use rustc_hash::FxHashSet;
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Step};
 use super::roles::Roles;
-use super::runs::{applied_first, destroyed_first, renamed, unrefreshed, unshifted};
-use super::survivors;
-use crate::rebuild::apply::{Facts, Fate};
+use super::runs::{self, Moved};
+use crate::rebuild::apply::{Facts, Fitted};
 use crate::terraform::address::Address;
 
 /// Larger sets of blocks are not narrowed.
@@ -26,112 +23,64 @@ pub enum Outcome {
 
 pub struct Simulation<'a> {
     roles: &'a Roles<'a>,
-    /// The likeliest first.
-    facts: Vec<Facts<'a>>,
-    /// The blocks of the run's other cycles, which an edit for this one may leave.
+    fitted: &'a Fitted<'a>,
+    /// The likeliest facts with the changes that the error would not have shown.
+    busier: Option<Facts<'a>>,
+    /// The blocks of the run's other cycles, which a fix for this one may leave.
     others: FxHashSet<u32>,
-    planned: bool,
 }
 
 impl<'a> Simulation<'a> {
     pub fn new(roles: &'a Roles<'a>) -> Option<Simulation<'a>> {
-        let fitted = roles.fitted?;
-        let likeliest = fitted.candidates.first()?;
-        let ours: FxHashSet<u32> =
-            roles.component.nodes.iter().filter_map(|node| likeliest.blocks.named(&node.address.block())).collect();
-        let others =
-            likeliest.cycling_blocks().ok()?.into_iter().flatten().filter(|block| !ours.contains(block)).collect();
-        let facts = fitted.candidates.iter().cloned().chain(fitted.with_unlisted_changes()).collect();
-        Some(Simulation { roles, facts, others, planned: fitted.planned })
-    }
-
-    /// The first that is sure to end the cycle, or else the first that is likely to.
-    pub fn best_of(&self, alternatives: Vec<Candidate>) -> Option<(Candidate, Outcome)> {
-        let mut fallback = None;
-        for candidate in alternatives {
-            match self.outcome(&candidate) {
-                Some(Outcome::Ends) => return Some((self.narrowed(candidate), Outcome::Ends)),
-                Some(outcome) => fallback = fallback.or(Some((candidate, outcome))),
-                None => {}
-            }
-            if self.roles.context.deadline.has_passed() {
-                break;
-            }
-        }
-        fallback
+        let (fitted, cycling) = (roles.fitted?, roles.facts?.cycling_blocks().ok()?);
+        let others = cycling.into_iter().flatten().filter(|block| !roles.blocks.contains(block)).collect();
+        Some(Simulation { roles, fitted, busier: fitted.with_unlisted_changes(), others })
     }
 
     /// `None` if it fails even for the likeliest facts.
-    fn outcome(&self, candidate: &Candidate) -> Option<Outcome> {
-        let holds = |facts: &Facts<'a>, worst: bool| {
-            self.runs(candidate, facts, worst).is_some_and(|runs| self.go_through(candidate, &runs))
+    pub fn outcome(&self, candidate: &Candidate) -> Option<Outcome> {
+        let ends = |facts: &Facts<'a>, moved| {
+            let runs = runs::of(self.roles, candidate, facts, moved);
+            runs.is_some_and(|runs| self.go_through(candidate, &runs))
         };
-        let always = || !self.reaches_unknown(candidate) && self.facts.iter().all(|facts| holds(facts, true));
-        holds(&self.facts[0], false).then(|| if always() { Outcome::Ends } else { Outcome::LikelyEnds })
+        // Only what is moved can fare worse than in the likeliest facts.
+        let mut others = self.fitted.candidates.iter().chain(&self.busier).skip(usize::from(!candidate.moves));
+        let mut always = || !self.reaches_unknown(candidate) && others.all(|facts| ends(facts, Moved::ReplacedIfOpen));
+        ends(&self.fitted.candidates[0], Moved::Kept)
+            .then(|| if always() { Outcome::Ends } else { Outcome::LikelyEnds })
+    }
+
+    /// The candidate without the blocks that it can do without.
+    pub fn narrowed(&self, mut candidate: Candidate) -> Candidate {
+        let (mut blocks, step): (_, fn(Vec<Address>) -> Step) = match &candidate.step {
+            Some(Step::AddCbd(blocks)) if blocks.len() <= MOST_NARROWED => (blocks.clone(), Step::AddCbd),
+            Some(Step::DropCbd(blocks)) if blocks.len() <= MOST_NARROWED => (blocks.clone(), Step::DropCbd),
+            _ => return candidate,
+        };
+        for index in (0..blocks.len()).rev() {
+            let fewer = [&blocks[..index], &blocks[index + 1..]].concat();
+            let narrower = Candidate { moves: candidate.moves, step: Some(step(fewer.clone())) };
+            if !fewer.is_empty() && self.outcome(&narrower) == Some(Outcome::Ends) {
+                (blocks, candidate) = (fewer, narrower);
+            }
+        }
+        candidate
     }
 
     /// Turning the setting off also turns it off upstream, where only a plan shows what else changes.
     fn reaches_unknown(&self, candidate: &Candidate) -> bool {
-        let (Candidate::DropCbd(holders), false) = (candidate, self.planned) else { return false };
-        let blocks = self.facts[0].blocks;
-        let listed: FxHashSet<String> = self.roles.component.nodes.iter().map(|node| node.address.block()).collect();
+        let (Some(Step::DropCbd(holders)), false) = (&candidate.step, self.fitted.planned) else { return false };
+        let blocks = self.fitted.candidates[0].blocks;
         let holders = holders.iter().filter_map(|block| blocks.named(&block.block()));
-        let mut upstream = holders.flat_map(|block| blocks.configured_dependencies(block));
-        upstream.any(|&block| !listed.contains(&blocks.get(block).address.block()))
-    }
-
-    /// The candidate without the blocks that it can do without.
-    fn narrowed(&self, candidate: Candidate) -> Candidate {
-        let (mut blocks, make): (_, fn(Vec<Address>) -> Candidate) = match candidate {
-            Candidate::AddCbd(blocks) => (blocks, Candidate::AddCbd),
-            Candidate::DropCbd(blocks) => (blocks, Candidate::DropCbd),
-            other => return other,
-        };
-        for index in (0..blocks.len()).rev().filter(|_| blocks.len() <= MOST_NARROWED).collect::<Vec<_>>() {
-            let fewer = [&blocks[..index], &blocks[index + 1..]].concat();
-            if !fewer.is_empty() && self.outcome(&make(fewer.clone())) == Some(Outcome::Ends) {
-                blocks = fewer;
-            }
-        }
-        make(blocks)
+        holders.flat_map(|block| blocks.configured_dependencies(block)).any(|block| !self.roles.blocks.contains(block))
     }
 
     /// A run that the candidate itself starts must have no cycle at all.
     fn go_through(&self, candidate: &Candidate, runs: &[Facts]) -> bool {
         runs.iter().enumerate().all(|(number, run)| {
-            let is_users_own = number + 1 == runs.len() && *candidate != Candidate::SkipRefresh;
-            run.cycling_blocks()
-                .is_ok_and(|cycles| cycles.iter().flatten().all(|block| is_users_own && self.others.contains(block)))
+            let is_users_own = number + 1 == runs.len() && candidate.step != Some(Step::SkipRefresh);
+            let may_stay = |block| is_users_own && self.others.contains(&block);
+            run.cycling_blocks().is_ok_and(|cycles| cycles.into_iter().flatten().all(may_stay))
         })
-    }
-
-    /// The facts of each run. With `worst`, an object that is moved is replaced all the same where that is open.
-    fn runs(&self, candidate: &Candidate, facts: &Facts<'a>, worst: bool) -> Option<Vec<Facts<'a>>> {
-        let numbers = |blocks: &[Address]| {
-            blocks.iter().map(|block| facts.blocks.named(&block.block())).collect::<Option<Vec<u32>>>()
-        };
-        let holders = |blocks, flag| {
-            Some(vec![Facts {
-                cbd_edits: numbers(blocks)?.into_iter().map(|block| (block, flag)).collect(),
-                ..facts.clone()
-            }])
-        };
-        match candidate {
-            Candidate::MoveItems => {
-                let shift = self.roles.shift.as_ref()?;
-                let replaced = if worst { survivors::changing(&self.facts[0], shift) } else { BTreeSet::new() };
-                Some(vec![unshifted(facts, shift, &replaced)])
-            }
-            Candidate::MoveRenamed => {
-                Some(vec![renamed(facts, &self.roles.renames, if worst { Fate::Replaced } else { Fate::Kept })])
-            }
-            Candidate::AddCbd(blocks) => holders(blocks, true),
-            Candidate::DropCbd(blocks) => holders(blocks, false),
-            Candidate::ApplyFirst(blocks) => {
-                Some(applied_first(facts, &numbers(blocks)?)).filter(|_| !facts.destroys_only)
-            }
-            Candidate::DestroyFirst(blocks) => destroyed_first(facts, &numbers(blocks)?),
-            Candidate::SkipRefresh => unrefreshed(facts).map(|run| vec![run]),
-        }
     }
 }

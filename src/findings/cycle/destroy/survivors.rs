@@ -68,11 +68,7 @@ fn has_new_literal(body: &Body, instance: &Instance) -> bool {
 fn takes_whole_list(facts: &Facts, instance: &Instance, declared: &Declared, counted: &BTreeSet<u32>) -> bool {
     let (blocks, graph) = (facts.blocks, facts.blocks.graph);
     let vertex = blocks.get(instance.block).vertex.filter(|_| matches!(instance.address.key, Some(Key::Index(_))));
-    let is_counted = |vertex: u32| blocks.of_vertex(vertex).is_some_and(|block| counted.contains(&block));
-    let is_value = |vertex: u32| graph.resource(vertex).is_none();
-    let leads_to_list = |to: u32| {
-        is_counted(to) || is_value(to) && graph.awaited([to], is_value).ones().any(|vertex| is_counted(vertex as u32))
-    };
+    let leads_to_list = |to: u32| sources(facts, to).iter().any(|block| counted.contains(block));
     vertex.into_iter().flat_map(|vertex| graph.arcs_from(vertex)).any(|arc| {
         let Some((_, _, reference)) = arc.reference.map(|id| graph.config.reference(id)) else { return false };
         let Written::Argument(argument) = declared.written(reference.argument.split('.')) else { return false };
@@ -81,4 +77,11 @@ fn takes_whole_list(facts: &Facts, instance: &Instance, declared: &Declared, cou
         let picks_own_item = declared.text(holder.unwrap_or(argument.span)).contains("count.index");
         reference.role == Role::Argument && !picks_own_item && leads_to_list(arc.to)
     })
+}
+
+/// The resource blocks that a vertex is, or takes its value from.
+pub fn sources(facts: &Facts, vertex: u32) -> Vec<u32> {
+    let (blocks, is_value) = (facts.blocks, |vertex: u32| facts.blocks.graph.resource(vertex).is_none());
+    let awaited = blocks.graph.awaited(is_value(vertex).then_some(vertex), is_value);
+    awaited.ones().map(|vertex| vertex as u32).chain([vertex]).filter_map(|vertex| blocks.of_vertex(vertex)).collect()
 }

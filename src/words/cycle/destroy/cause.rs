@@ -78,19 +78,15 @@ fn known(cause: &Cause, component: &Component) -> Option<(report::Cause, Text, T
             "The destroys of {blocks} wait for each other, as they do once a reference between them is turned round.",
             blocks = names(blocks)
         )),
-        Cause::MixedOrders { orders: mixed, rename, keeps_setting } => {
-            let why = match rename {
-                Some(it) => {
-                    text!("All of {from} is destroyed because it is now called {to}.", from = it.from, to = it.to)
-                }
-                None if *keeps_setting => {
-                    text!(
-                        "An object that is removed keeps the setting that state recorded, but no longer passes it on."
-                    )
-                }
-                None => Text::default(),
-            };
-            (report::Cause::CbdMismatch, text!("{MIXED}", MIXED), sentences([orders(mixed, component), why]))
+        Cause::Renamed(renames, mixed) => (
+            if mixed.is_some() { report::Cause::CbdMismatch } else { report::Cause::Other },
+            moves::what_renamed(renames),
+            sentences([Some(moves::why_renamed(renames)), mixed.as_ref().map(|it| orders(it, component))]),
+        ),
+        Cause::MixedOrders { orders: mixed, keeps_setting } => {
+            let kept = "An object that is removed keeps the setting that state recorded, but no longer passes it on.";
+            let why = sentences([Some(orders(mixed, component)), keeps_setting.then(|| text!("{kept}", kept))]);
+            (report::Cause::CbdMismatch, text!("{MIXED}", MIXED), why)
         }
         Cause::Provisioner { waiter, awaited } => (
             report::Cause::Other,
@@ -122,10 +118,18 @@ fn short(component: &Component, addresses: &[Address]) -> Text {
     listed(addresses.iter().map(|address| Address { module: module(address), ..address.clone() }))
 }
 
-fn orders(Orders { last, first }: &Orders, component: &Component) -> Text {
+fn orders(Orders { last, first, heirs }: &Orders, component: &Component) -> Text {
+    let name = |address| short(component, std::slice::from_ref(address));
+    let inherits =
+        |(heir, holder)| text!("{heir} inherits the setting from {holder}", heir = name(heir), holder = name(holder));
+    let inherited = (!heirs.is_empty()).then(|| {
+        let all = listed(heirs.iter().map(|(heir, holder)| inherits((heir, holder))));
+        text!(" {all}, as it spreads to all that a block depends on.", all)
+    });
     text!(
         "With <create_before_destroy>, the old {last} {are} destroyed last. But {first} {seem} destroyed first, so \
-         each waits for the other.",
+         each waits for the other.{inherited}",
+        inherited,
         last = short(component, last),
         are = agreeing(last.len(), "is", "are"),
         first = short(component, first),

@@ -1,33 +1,36 @@
 //! What to do about creates and destroys that wait for each other.
 
 use crate::findings::cycle::destroy::{Action, Assumption, Fix, Note, Split, Subject};
-use crate::report::{self, Text};
+use crate::providers::Naming;
+use crate::report::{self, Address, Text};
 use crate::words::fix::{Advice, worded};
 use crate::words::{address, agreeing, attribute, keyword, listed, moves, text};
 
 pub fn fix(fix: Fix, _: &Subject) -> report::Fix {
-    let mut advice = advice(&fix);
-    advice.notes.extend(fix.remedy.notes.iter().map(note));
-    worded(fix, advice, assumption)
+    let mut parts = fix.remedy.actions.iter().map(|action| advice(action, !fix.edits.is_empty()));
+    let mut whole = parts.next().unwrap_or_default();
+    for part in parts {
+        whole.notes.insert(0, text!("That alone is not enough. {more}", more = part.summary));
+        whole.notes.extend(part.notes);
+    }
+    whole.notes.extend(fix.remedy.notes.iter().map(note));
+    worded(fix, whole, assumption)
 }
 
-fn advice(fix: &Fix) -> Advice {
+fn advice(action: &Action, has_edits: bool) -> Advice {
     let plain = |summary| Advice { summary, ..Advice::default() };
     let noted = |summary, note| Advice { summary, notes: vec![note], snippet: None };
-    match &fix.remedy.action {
+    match action {
         Action::Move(remedy) => moves::advice(remedy),
-        Action::AddCbd(blocks) => Advice {
-            snippet: fix.edits.is_empty().then(|| keyword("lifecycle {\n  create_before_destroy = true\n}")),
-            ..plain(text!("Add <create_before_destroy> to {blocks}.", blocks = listed(blocks)))
-        },
-        Action::DropCbd(blocks) => noted(
-            text!("Turn <create_before_destroy> off for {blocks}.", blocks = listed(blocks)),
-            text!("Each old object is then destroyed before its replacement exists, which means downtime."),
-        ),
-        Action::ApplyFirst(blocks) => noted(
-            text!("Apply {blocks} on its own first, then run your command again.", blocks = listed(blocks)),
-            text!("Until the second run, what uses it may still point at the old object."),
-        ),
+        Action::AddCbd { blocks, prefixed } => add_cbd(blocks, prefixed, has_edits),
+        Action::DropCbd(blocks) => {
+            plain(text!("Turn <create_before_destroy> off for {blocks}.", blocks = listed(blocks)))
+        }
+        Action::ApplyFirst(blocks) => plain(text!(
+            "Apply {blocks} on {their} own first, then run your command again.",
+            blocks = listed(blocks),
+            their = agreeing(blocks.len(), "its", "their")
+        )),
         Action::DestroyFirst(targets) => plain(text!(
             "Destroy {targets} in a run of {their} own, then run your command again.",
             targets = listed(targets),
@@ -59,6 +62,35 @@ fn advice(fix: &Fix) -> Advice {
             "Make the change in two applies: first what removes or repoints resources, then what replaces the ones \
              that they used."
         )),
+        Action::GiveMore { is_cut_off: true } => plain(text!(
+            "Before you change anything, give tfknot the whole error, with the configuration and the state: this part \
+             does not show which fix is safe."
+        )),
+        Action::GiveMore { is_cut_off: false } => plain(text!(
+            "Before you change anything, give tfknot the configuration and the state too: the names alone do not show \
+             which fix is safe."
+        )),
+    }
+}
+
+fn add_cbd(blocks: &[Address], prefixed: &[(Address, Naming)], has_edits: bool) -> Advice {
+    let prefix = |(block, naming): &(Address, Naming)| {
+        let (prefix, name) = (naming.prefix.map(attribute), attribute(naming.argument));
+        text!(
+            "{block} a {prefix} in place of {any} {name}",
+            block,
+            prefix,
+            any = if has_edits { "its" } else { "any fixed" },
+            name
+        )
+    };
+    let prefixes = (!prefixed.is_empty()).then(|| text!(", and give {all}", all = listed(prefixed.iter().map(prefix))));
+    let why = "The old object holds its name until the new one is there, so the new one gets another. Whatever finds \
+               it by name must follow.";
+    Advice {
+        summary: text!("Add <create_before_destroy> to {blocks}{prefixes}.", blocks = listed(blocks), prefixes),
+        notes: Vec::from_iter(prefixes.is_some().then(|| text!("{why}", why))),
+        snippet: (!has_edits).then(|| keyword("lifecycle {\n  create_before_destroy = true\n}")),
     }
 }
 
@@ -70,20 +102,13 @@ fn note(note: &Note) -> Text {
             since = if *is_known { "As" } else { "If" },
             module = address(module)
         ),
-        Note::FixedName { block, naming, is_known } => text!(
-            "{block} {has} a fixed {argument}, so the new object would collide with the old one unless that changes: \
-             {instead}.",
-            block,
-            has = if *is_known { "has" } else { "may have" },
-            argument = attribute(naming.argument),
-            instead = match naming.prefix {
-                Some(prefix) => text!("use {prefix}", prefix = attribute(prefix)),
-                None => text!("give it a new name too"),
-            }
-        ),
-        Note::StillReplacesMoved => text!("The items that moved up are still replaced."),
         Note::OnlyOrder => text!("This changes only the order: the plan still destroys and replaces the same objects."),
+        Note::UsersMayLag => text!("Until the second run, what uses it may still point at the old object."),
         Note::CountToo => text!("Up to 0.11 a destroy also waits for its <count>. If so, give that as a plain number."),
+        Note::Harmless => text!(
+            "It keeps your change. No run of it deletes an object of the loop that state shows in use, or creates one \
+             under a name that is known to be held."
+        ),
     }
 }
 
@@ -104,12 +129,15 @@ fn assumption(assumption: &Assumption) -> Text {
             "{blocks} is the one that used to depend on the other. If not, target the other.",
             blocks = listed(blocks)
         ),
-        Assumption::GoneForGood(targets) => text!(
-            "You mean to remove {targets} for good. A targeted destroy also takes what depends on {them}, so read its \
-             plan before you agree.",
-            targets = listed(targets),
-            them = agreeing(targets.len(), "it", "them")
+        Assumption::BlocksGone(blocks) => text!(
+            "{blocks} {have} left the configuration, so that the targeted run leaves {them} for the second.",
+            blocks = listed(blocks),
+            have = agreeing(blocks.len(), "has", "have"),
+            them = agreeing(blocks.len(), "it", "them")
         ),
+        Assumption::GoneForGood(targets) => {
+            text!("You mean to remove {targets} for good. Read the plan before you agree.", targets = listed(targets))
+        }
         Assumption::HasProvisioner => text!("It has a provisioner with `when = destroy`."),
     }
 }
