@@ -1,9 +1,11 @@
 //! Timings of the library on small and large inputs, made from fixed seeds.
 
 use std::fmt::Write;
+use std::io;
+use std::sync::Arc;
 
 use divan::Bencher;
-use tfknot::{Format, Inputs, MemoryFolder, Options, Report, Style};
+use tfknot::{Folder, Format, Inputs, MemoryFolder, Options, Report, Style};
 
 const FORMATS: [Format; 11] = {
     use Format::*;
@@ -75,6 +77,46 @@ fn configuration_of_resources(bencher: Bencher, resources: usize) {
         folder.0.entry(format!("part{}.tf", node / 100)).or_default().extend(block.bytes());
     }
     bencher.with_inputs(|| folder.clone()).bench_values(|folder| explain(&[], Some(folder)));
+}
+
+/// One directory of a tree that several root modules share.
+struct Directory(Arc<MemoryFolder>, String);
+
+impl Folder for Directory {
+    fn list(&self, directory: &str) -> io::Result<Vec<String>> {
+        self.0.list(&self.identity(directory))
+    }
+
+    fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {
+        self.0.read(&self.identity(path), at_most)
+    }
+
+    fn identity(&self, directory: &str) -> String {
+        tfknot::join_paths(&self.1, directory)
+    }
+}
+
+#[divan::bench(args = [20, 2_000], max_time = 4)]
+fn roots_that_share_five_modules(bencher: Bencher, roots: usize) {
+    let mut module = "variable \"in\" {}\noutput \"out\" {\n  value = a_b.r199.id\n}\n".to_owned();
+    for (node, [a, b]) in chain_with_a_mistake(200) {
+        let input = if node == 0 { "var.in".to_owned() } else { format!("[a_b.r{a}.id, a_b.r{b}.id]") };
+        writeln!(module, "resource \"a_b\" \"r{node}\" {{\n  input = {input}\n}}").unwrap();
+    }
+    let call = |number: usize| {
+        let input = number.checked_sub(1).map_or("1".to_owned(), |last| format!("module.m{last}.out"));
+        format!("module \"m{number}\" {{\n  source = \"../../modules/m{number}\"\n  in = {input}\n}}\n")
+    };
+    let modules = (0..5).map(|number| (format!("modules/m{number}"), module.clone()));
+    let directories: Vec<_> =
+        (0..roots).map(|root| (format!("envs/e{root}"), (0..5).map(call).collect())).chain(modules).collect();
+    let files = directories.iter().map(|(name, text)| (format!("{name}/main.tf"), text.clone().into_bytes()));
+    let (tree, mut inputs) = (Arc::new(MemoryFolder(files.collect())), Inputs::default());
+    directories
+        .into_iter()
+        .for_each(|(name, _)| inputs.add_configuration(&name, Directory(tree.clone(), name.clone())));
+    let options = Options { roots_only: true, ..Options::default() };
+    bencher.bench_local(|| assert_eq!(tfknot::analyze(&inputs, &options).unwrap().coverage.roots, roots));
 }
 
 #[divan::bench(max_time = 2)]

@@ -1,8 +1,9 @@
-//! Adds to a report what the real program made of its fixes.
+//! The library's part in `--verify`: which release may try the fixes, and what it made of them.
 
 use crate::findings::verdict::{Obstacle, Verdict};
+use crate::read::config::Modules;
 use crate::report::{Checked, Detail, Finding, Gap};
-use crate::{Release, words};
+use crate::{Folder, Release, Requirement, evaluate, words};
 
 impl Finding {
     /// Takes a verdict for each fix, in order. Fixes that were rejected lose their check and move to the end.
@@ -22,6 +23,13 @@ impl Finding {
             fix.notes.insert(0, words::verdict::verdict(&verdict, release));
             self.fixes.push(fix);
         }
+    }
+}
+
+impl Requirement {
+    /// That of a root module. `None` if it cannot be read.
+    pub fn of_project(folder: &dyn Folder) -> Option<Requirement> {
+        Some(Modules::new([folder], evaluate::constant_text).load("", folder, None).ok()?.requirement().clone())
     }
 }
 

@@ -53,6 +53,8 @@ pub fn make(changes: &[Change]) -> Result<()> {
     let staged = changes.iter().map(stage).collect::<Result<Vec<_>>>()?;
     for (made, (file, change)) in staged.into_iter().zip(changes).enumerate() {
         if let Err(failure) = file.commit().at(&change.path) {
+            // A file that is written in place may have been cut short.
+            change.undo().ok();
             changes[..made].iter().try_for_each(Change::undo)?;
             return Err(failure);
         }

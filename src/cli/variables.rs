@@ -32,7 +32,8 @@ pub struct Variables(pub Vec<Given>);
 impl Variables {
     pub fn read(&self) -> Result<Vec<Variable>> {
         let from_environment = env::vars_os().filter_map(|(name, value)| {
-            let name = name.to_str()?.strip_prefix("TF_VAR_")?.to_owned();
+            let workspace = (name == "TF_WORKSPACE" && !value.is_empty()).then_some("terraform.workspace");
+            let name = name.to_str()?.strip_prefix("TF_VAR_").or(workspace)?.to_owned();
             Some(Ok(Variable::Environment { name, value: value.to_string_lossy().into_owned() }))
         });
         let given = self.0.iter().cloned().map(|given| match given {

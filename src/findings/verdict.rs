@@ -1,6 +1,7 @@
 //! What the real Terraform or OpenTofu made of a fix.
 
 use crate::terraform::release::Release;
+use crate::terraform::requirement::Requirement;
 
 /// A command that shows whether there is a cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +69,8 @@ pub struct Deletions {
 pub enum Obstacle {
     /// The program does not say which release it is.
     NotTerraform,
-    /// In the copy the program is the first release, and the project uses the second.
-    OtherRelease(Release, Release),
+    /// In the copy the program is that release, which is not what the project uses.
+    OtherRelease(Release, Requirement),
     /// The copy would use the real backend.
     BackendNotLocal,
     /// `init` fails with this error.

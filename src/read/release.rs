@@ -37,11 +37,6 @@ struct Signs {
     is_reversed: bool,
 }
 
-// TRANSITION
-pub type Told = Detected;
-// TRANSITION
-pub use detect as tell;
-
 impl Detected {
     /// `None` where the release is only assumed.
     pub fn named(self) -> Option<Release> {

@@ -72,18 +72,6 @@ impl Release {
         let (major, minor, patch) = self.version;
         format!("{major}.{minor}.{patch}")
     }
-
-    // TRANSITION: `since` and `opentofu_since` go once every caller asks `has`.
-    /// Whether it has a change that Terraform made in that version. OpenTofu has those up to 1.6.0.
-    pub fn since(self, major: u32, minor: u32, patch: u32) -> bool {
-        let shared = if self.tool == Tool::OpenTofu { (1, 6, 0) } else { self.version };
-        shared >= (major, minor, patch)
-    }
-
-    /// Whether it is OpenTofu of at least that version.
-    pub fn opentofu_since(self, major: u32, minor: u32) -> bool {
-        self.tool == Tool::OpenTofu && self.version >= (major, minor, 0)
-    }
 }
 
 impl FromStr for Release {

@@ -2,7 +2,7 @@
 
 use super::{address, keyword, list, name, path, sentences, text};
 use crate::findings::verdict::{Deletions, Obstacle, Verdict};
-use crate::report::{Gap, Text};
+use crate::report::{Gap, Piece, Text};
 use crate::terraform::release::Release;
 
 /// How many deleted objects a sentence names.
@@ -51,7 +51,11 @@ pub fn obstacle(obstacle: &Obstacle) -> Gap {
     let cause = match obstacle {
         Obstacle::NotTerraform => text!("the program is not Terraform or OpenTofu"),
         Obstacle::OtherRelease(ran, used) => {
-            text!("in the copy the program is {ran}, and the project uses {used}", ran, used)
+            text!(
+                "in the copy the program is {ran}, and the project uses {used}",
+                ran,
+                used = Text::of(Piece::Words, used)
+            )
         }
         Obstacle::BackendNotLocal => text!("the copy's backend could not be set to local"),
         Obstacle::InitFails(release, error) => {

@@ -5,6 +5,7 @@ mod estates;
 mod files;
 pub mod project;
 mod since;
+mod windows;
 mod write;
 
 use std::process::Stdio;

@@ -1,6 +1,7 @@
 //! `tfknot run` and `--verify`, with shell scripts in Terraform's place. `real` uses the programs themselves.
 #![cfg(unix)]
 
+mod action;
 mod real;
 mod signals;
 mod verify;

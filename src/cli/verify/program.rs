@@ -12,6 +12,7 @@ use tfknot::{Release, Requirement, Switch};
 use super::copy::Copy;
 use super::outcome::{self, Errors, Outcome};
 use super::{Settings, Tried};
+use crate::disk::Disk;
 use crate::failure::At;
 use crate::process::Supervisor;
 use crate::progress::Progress;
@@ -37,8 +38,10 @@ impl<'a> Program<'a> {
         let mut program = Program { binary, copy, supervisor, options, release: Release::NEWEST };
         program.release = program.release_in(&copy.root)?;
         // A version manager may choose by something that the copy lacks.
-        let mut used = [program.release_in(&copy.original)?].into_iter().chain(settings.release);
-        if let Some(used) = used.find(|used| !Requirement::of_release(*used).allows(program.release)) {
+        let in_original = Requirement::of_release(program.release_in(&copy.original)?);
+        let asked = settings.release.map(Requirement::of_release);
+        let asked = asked.or_else(|| Requirement::of_project(&Disk::new(copy.original.clone())));
+        if let Some(used) = [in_original].into_iter().chain(asked).find(|used| !used.allows(program.release)) {
             return Err(Obstacle::OtherRelease(program.release, used));
         }
         let init = ["init", "-input=false", "-no-color"].map(OsString::from).into_iter();

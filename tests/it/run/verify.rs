@@ -100,9 +100,11 @@ fn the_copy_has_what_lies_above_the_root_module_and_a_plugin_cache_of_its_own() 
 
 #[test]
 fn another_release_than_the_projects_confirms_nothing() {
-    let ran = verify(&project(&[], CYCLE, "true"), &["--terraform-version=1.5.7"], &[]);
-    assert_eq!(fix_with_patch(&ran).1["checked"], "graph");
-    assert!(ran.stderr.contains("is Terraform 1.9.8, and the project uses Terraform 1.5.7"), "{}", ran.stderr);
+    for (files, options) in [(&[][..], &["--terraform-version=1.5.7"][..]), (&[(".terraform-version", "1.5.7")], &[])] {
+        let ran = verify(&project(files, CYCLE, "true"), options, &[]);
+        assert_eq!(fix_with_patch(&ran).1["checked"], "graph");
+        assert!(ran.stderr.contains("is Terraform 1.9.8, and the project uses Terraform"), "{}", ran.stderr);
+    }
 }
 
 #[test]
