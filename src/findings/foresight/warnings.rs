@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::edit::Declared;
 use crate::evidence::Certainty;
@@ -58,41 +58,16 @@ fn shifted(context: &Context, forecast: &Forecast) -> Vec<Warning> {
 }
 
 fn renamed(context: &Context, forecast: &Forecast) -> Option<Warning> {
-    let current = forecast.stored.state.objects.iter().filter(|object| object.deposed.is_none());
-    let objects: FxHashMap<_, _> = current.map(|object| (&object.address, object)).collect();
-    let gone = with(forecast, |action| action == Action::Delete).map(|it| (it, objects.get(it).copied())).collect_vec();
-    let mut renames = moves::renames(&gone, &with(forecast, |action| action == Action::Create).collect_vec());
-    let is_told = |renames: &[Rename], old: &Address| renames.iter().any(|rename| rename.follow(old).is_some());
-    for (old, new) in &forecast.look_alikes {
-        if !is_told(&renames, old) {
-            let (from, to) = outermost(forecast, old, new);
-            renames.push(Rename { from, to, is_guess: false });
-        }
-    }
+    let renames = moves::renames_in(context, Some(&forecast.stored.state), &forecast.sure, &forecast.look_alikes);
+    let gone = with(forecast, |action| action == Action::Delete);
     Some(Finding {
-        subject: gone.iter().map(|&(address, _)| address).filter(|old| is_told(&renames, old)).cloned().collect(),
+        subject: gone.filter(|old| Rename::follow_any(&renames, old).is_some()).cloned().collect(),
         certainty: Certainty::Inferred,
         location: own_block(context, &renames.first()?.to),
         fixes: vec![moves::move_renamed(context, &renames)],
         cause: Cause::Renamed(renames),
         prevention: None,
     })
-}
-
-/// The module instances around two like objects, where it is the module that was renamed.
-fn outermost(forecast: &Forecast, old: &Address, new: &Address) -> (Address, Address) {
-    let same = old.module.iter().rev().zip(new.module.iter().rev()).take_while(|(old, new)| old == new).count();
-    let [from, to] = [old, new].map(|it| &it.module[..it.module.len() - same]);
-    let stored = || forecast.stored.state.objects.iter().map(|it| &it.address).filter(|it| it.is_managed());
-    let leaving = with(forecast, |action| action == Action::Delete).filter(|it| it.module.starts_with(from)).count();
-    let is_whole = (&old.object, &old.key) == (&new.object, &new.key)
-        && !from.is_empty()
-        && !to.is_empty()
-        && !to.starts_with(from)
-        && stored().filter(|it| it.module.starts_with(from)).count() == leaving
-        && !stored().any(|it| it.module.starts_with(to));
-    let module = |path: &[_]| Address { module: path.to_vec(), object: Object::Module, key: None };
-    if is_whole { (module(from), module(to)) } else { (old.clone(), new.clone()) }
 }
 
 /// The block of an address, or else the innermost call around it that is in the user's own files.

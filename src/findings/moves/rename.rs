@@ -7,7 +7,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::from_state::holders;
-use crate::evaluate::Evaluator;
 use crate::findings::Context;
 use crate::model::plan::{Action, Change, Difference, Plan, Value};
 use crate::model::state::{State, StoredObject};
@@ -23,7 +22,7 @@ pub struct Rename {
 }
 
 /// An instance that goes for good, with its object where state is at hand.
-pub type Gone<'a> = (&'a Address, Option<&'a StoredObject>);
+type Gone<'a> = (&'a Address, Option<&'a StoredObject>);
 
 impl Rename {
     /// The new address of an object, if it is the one renamed or lies inside it.
@@ -61,11 +60,9 @@ pub fn renames_in(context: &Context, state: Option<&State>, plan: &Plan, alike: 
         old.into_iter().exactly_one().ok().zip(new.get(&name)?.iter().exactly_one().ok().cloned())
     };
     let alike = by_name(Action::Delete, |it| &it.before).into_iter().filter_map(pair).chain(alike.iter().cloned());
-    let objects = state.iter().flat_map(|state| &state.objects).filter(|object| object.deposed.is_none());
-    let objects: FxHashMap<&Address, &StoredObject> = objects.map(|object| (&object.address, object)).collect();
-    let gone = with(Action::Delete).map(|(address, _)| (address, objects.get(address).copied())).collect_vec();
+    let gone = with(Action::Delete).map(|(address, _)| address).collect_vec();
     renames(
-        context,
+        &state.iter().flat_map(|state| &state.objects).collect_vec(),
         &gone,
         &with(Action::Create).map(|(address, _)| address).collect_vec(),
         &alike.sorted().collect_vec(),
@@ -74,18 +71,31 @@ pub fn renames_in(context: &Context, state: Option<&State>, plan: &Plan, alike: 
 
 /// Pairs instances that go with new ones: those that are known to be `alike`, and those of a block that gained, lost
 /// or swapped `count` and `for_each`.
-pub fn renames(context: &Context, gone: &[Gone], created: &[&Address], alike: &[(Address, Address)]) -> Vec<Rename> {
-    let evaluator = context.config.map(Evaluator::new);
-    let mut left = FxHashMap::default();
-    let mut has_left = |module: &Address| {
-        let stays = |evaluator: &Evaluator| match evaluator.instances(&module.without_keys()) {
-            Some(instances) => instances.contains(module),
-            None => context.graph.block(module).is_some() && evaluator.allows_keys(module),
-        };
-        *left.entry(module.clone()).or_insert_with(|| evaluator.as_ref().is_some_and(|evaluator| !stays(evaluator)))
+pub fn renames(
+    objects: &[&StoredObject],
+    gone: &[&Address],
+    created: &[&Address],
+    alike: &[(Address, Address)],
+) -> Vec<Rename> {
+    if gone.is_empty() || created.is_empty() {
+        return Vec::new();
+    }
+    let current = objects.iter().filter(|object| object.deposed.is_none() && object.address.is_managed());
+    let objects: FxHashMap<&Address, &StoredObject> = current.map(|&object| (&object.address, object)).collect();
+    let modules = |address: &Address| (0..address.module.len()).map(|place| address.up_to(place)).collect_vec();
+    let leaving: FxHashSet<&Address> = gone.iter().copied().collect();
+    let filled: FxHashSet<Address> = objects.keys().flat_map(|address| modules(address)).collect();
+    let staying: FxHashSet<Address> =
+        objects.keys().filter(|it| !leaving.contains(*it)).flat_map(|it| modules(it)).collect();
+    let moves_whole = |(old, new): &(Address, Address)| {
+        filled.contains(old) && !staying.contains(old) && !filled.contains(new) && !new.module.starts_with(&old.module)
     };
-    let of_alike = alike.iter().map(|(from, to)| widest(from, to, &mut has_left));
-    let mut renames = of_alike.chain(with_new_keys(gone, created)).collect_vec();
+    let widest = |(from, to): &(Address, Address)| {
+        let (from, to) = modules_around(from, to).filter(moves_whole).unwrap_or_else(|| (from.clone(), to.clone()));
+        Rename { from, to, is_guess: false }
+    };
+    let gone = gone.iter().map(|&address| (address, objects.get(address).copied())).collect_vec();
+    let mut renames = alike.iter().map(widest).chain(with_new_keys(&gone, created)).collect_vec();
     // Modules come before what is in them, and each object is moved once.
     renames.sort_by_key(|rename| (rename.from.places(), rename.is_guess));
     let (mut sources, mut destinations) = (FxHashSet::default(), FxHashSet::default());
@@ -100,13 +110,11 @@ pub fn renames(context: &Context, gone: &[Gone], created: &[&Address], alike: &[
     renames
 }
 
-/// The rename of the outermost module that has left and takes the object along, or else of the object.
-fn widest(from: &Address, to: &Address, mut has_left: impl FnMut(&Address) -> bool) -> Rename {
+/// The module instances in which two addresses differ, if they differ in nothing else.
+fn modules_around(from: &Address, to: &Address) -> Option<(Address, Address)> {
     let shared = from.module.iter().rev().zip(to.module.iter().rev()).take_while(|(old, new)| old == new).count();
     let module = |address: &Address| Some(address.up_to(address.module.len().checked_sub(shared + 1)?));
-    let modules = module(from).zip(module(to)).filter(|_| (&from.object, &from.key) == (&to.object, &to.key));
-    let (from, to) = modules.filter(|(old, _)| has_left(old)).unwrap_or_else(|| (from.clone(), to.clone()));
-    Rename { from, to, is_guess: false }
+    module(from).zip(module(to)).filter(|_| (&from.object, &from.key) == (&to.object, &to.key))
 }
 
 fn with_new_keys(gone: &[Gone], created: &[&Address]) -> Vec<Rename> {
@@ -119,7 +127,7 @@ fn with_new_keys(gone: &[Gone], created: &[&Address]) -> Vec<Rename> {
         }
     }
     let all = gone.iter().map(|&(address, object)| (address, Some(object))).chain(created.iter().map(|&it| (it, None)));
-    for (address, old) in all.filter(|_| !gone.is_empty()) {
+    for (address, old) in all {
         for place in 0..address.places() {
             let Some((olds, news)) = repeaters.get_mut(&address.repeater(place)) else { continue };
             let key = address.key_at(place).cloned();

@@ -182,15 +182,16 @@ impl<'a> Roles<'a> {
         let (gone, created): (Vec<_>, Vec<_>) = match self.facts {
             Some(facts) => {
                 let with = |fate| facts.instances.iter().filter(move |it| it.fate == fate);
-                let gone = with(Fate::Deleted).map(|it| (&*it.address, it.object));
+                let gone = with(Fate::Deleted).map(|it| &*it.address);
                 (gone.collect(), with(Fate::Created).map(|it| &*it.address).collect())
             }
             None => {
                 let changes = self.component.nodes.iter().filter(|node| node.is_change());
-                (self.leaving.iter().map(|it| (it, None)).collect(), changes.map(|node| &node.address).collect())
+                (self.leaving.iter().collect(), changes.map(|node| &node.address).collect())
             }
         };
-        let renames = moves::renames(self.context, &gone, &created, alike);
+        let objects = self.facts.iter().flat_map(|facts| &facts.instances).filter_map(|it| it.object).collect_vec();
+        let renames = moves::renames(&objects, &gone, &created, alike);
         let concerned = renames.iter().filter(|it| self.leaving.iter().any(|address| it.follow(address).is_some()));
         let blocks: FxHashSet<Address> = concerned.map(|rename| rename.from.instance(None)).collect();
         renames.into_iter().filter(|rename| blocks.contains(&rename.from.instance(None))).collect()
