@@ -46,7 +46,7 @@ impl Problem {
     }
 }
 
-/// Each node's component. Where the edges have no loop, that is its place in an order in which all lead forward.
+/// Each node's component.
 pub fn components<'a>(node_count: usize, edges: impl Iterator<Item = &'a Edge>) -> Vec<u32> {
     Digraph::new(node_count, edges.map(|edge| (edge.from, edge.to))).component_numbers()
 }

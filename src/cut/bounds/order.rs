@@ -3,11 +3,25 @@
 use std::collections::BinaryHeap;
 
 use crate::cut::effort::Effort;
-use crate::cut::problem::{self, Edge, PERMANENT, Part};
+use crate::cut::problem::{Edge, PERMANENT, Part};
 
 /// An order in which only edges of the `removed` causes, which must be a cut, lead backward.
 pub fn without(part: &Part, removed: &[bool]) -> Vec<u32> {
-    problem::components(part.node_count, part.edges.iter().filter(|edge| !edge.is_in(removed)))
+    let is_left = |edge: &Edge| !edge.is_in(removed);
+    let mut entering = vec![0_u32; part.node_count];
+    part.edges.iter().filter(|edge| is_left(edge)).for_each(|edge| entering[edge.to as usize] += 1);
+    let mut ready: Vec<_> = (0..part.node_count as u32).filter(|&node| entering[node as usize] == 0).collect();
+    let (mut place, mut places) = (vec![0; part.node_count], 0..);
+    while let Some(node) = ready.pop() {
+        place[node as usize] = places.next().unwrap_or_default();
+        for edge in part.leaving(node).filter(is_left) {
+            entering[edge.to as usize] -= 1;
+            if entering[edge.to as usize] == 0 {
+                ready.push(edge.to);
+            }
+        }
+    }
+    place
 }
 
 /// The causes of the edges that lead backward, dearest first. No permanent edge may be among those.

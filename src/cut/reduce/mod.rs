@@ -33,11 +33,15 @@ impl Choice {
 /// Shrinks a solvable problem, and splits what is left into parts that can be solved apart.
 pub fn reduce(mut problem: Problem, effort: &mut Effort) -> (Vec<Part>, Choice) {
     let mut choice = Choice { chosen: vec![false; problem.costs.len()], merged: Vec::new(), forced_cost: 0 };
-    let mut shrinking = true;
+    let (mut shrinking, mut may_be_outside_loops) = (true, true);
     loop {
         let before = problem.edges.len();
-        force_self_loops(&mut problem, &mut choice);
-        drop_edges_outside_loops(&mut problem);
+        // Merging nodes or parallel edges leaves every other edge on a loop.
+        if force_self_loops(&mut problem, &mut choice) | std::mem::take(&mut may_be_outside_loops) {
+            let component = problem::components(problem.node_count, problem.edges.iter());
+            problem.edges.retain(|edge| component[edge.from as usize] == component[edge.to as usize]);
+        }
+        drop_lone_nodes(&mut problem);
         effort.spend(before);
         if problem.edges.is_empty() || !shrinking || effort.is_used_up() {
             return (split::parts(problem), choice);
@@ -61,26 +65,31 @@ fn shared_causes(problem: &Problem) -> Vec<bool> {
     shared
 }
 
-fn force_self_loops(problem: &mut Problem, choice: &mut Choice) {
+/// Returns whether the causes that this chose had other edges too.
+fn force_self_loops(problem: &mut Problem, choice: &mut Choice) -> bool {
     for edge in &problem.edges {
         if edge.from == edge.to && !edge.is_in(&choice.chosen) {
             choice.choose(edge.cause);
             choice.forced_cost += problem.costs[edge.cause as usize];
         }
     }
-    problem.edges.retain(|edge| !edge.is_in(&choice.chosen));
+    let mut had_others = false;
+    problem.edges.retain(|edge| {
+        let goes = edge.is_in(&choice.chosen);
+        had_others |= goes && edge.from != edge.to;
+        !goes
+    });
+    had_others
 }
 
-/// Also drops the nodes that this leaves without edges.
-fn drop_edges_outside_loops(problem: &mut Problem) {
-    let component = problem::components(problem.node_count, problem.edges.iter());
-    problem.edges.retain(|edge| component[edge.from as usize] == component[edge.to as usize]);
+fn drop_lone_nodes(problem: &mut Problem) {
     let mut new_id = vec![0; problem.node_count];
     problem.edges.iter().for_each(|edge| new_id[edge.from as usize] = 1);
     let mut count = 0;
     new_id.iter_mut().for_each(|id| count += std::mem::replace(id, count));
-    problem.node_count = count as usize;
-    rename_nodes(&mut problem.edges, |node| new_id[node as usize]);
+    if std::mem::replace(&mut problem.node_count, count as usize) != count as usize {
+        rename_nodes(&mut problem.edges, |node| new_id[node as usize]);
+    }
 }
 
 fn rename_nodes(edges: &mut [Edge], mut new_id: impl FnMut(u32) -> u32) {

@@ -1,6 +1,9 @@
 //! Gathers the nodes and edges of a graph as its statements are read.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::{Fault, terraform};
 use crate::limits;
@@ -8,7 +11,9 @@ use crate::model::dump::{DumpKind, GraphDump};
 
 #[derive(Default)]
 pub struct Builder {
-    ids: FxHashMap<Vec<u8>, u32>,
+    names: Vec<String>,
+    /// Each node with the hash of its name. It is a quarter the size of a map from names, and grows without reading them.
+    ids: HashTable<(u32, u32)>,
     edges: Vec<(u32, u32)>,
     red: Vec<(u32, u32)>,
     /// The nodes in the order of their mention, once for each subgraph that they stand in.
@@ -43,9 +48,11 @@ impl Builder {
     }
 
     fn mention(&mut self, name: &[u8]) -> Result<u32, Fault> {
-        let node = match self.ids.get(name) {
-            Some(&node) => node,
-            None => self.add_node(name)?,
+        let hash = FxBuildHasher.hash_one(name) as u32;
+        let is_it = |&(node, theirs): &(u32, u32)| theirs == hash && self.names[node as usize].as_bytes() == name;
+        let node = match self.ids.find(widened(hash), is_it) {
+            Some(&(node, _)) => node,
+            None => self.add_node(name, hash)?,
         };
         if self.last_mention[node as usize] <= self.subgraph_start {
             self.mentions.push(node);
@@ -54,12 +61,14 @@ impl Builder {
         Ok(node)
     }
 
-    fn add_node(&mut self, name: &[u8]) -> Result<u32, Fault> {
+    fn add_node(&mut self, name: &[u8], hash: u32) -> Result<u32, Fault> {
         if self.ids.len() == limits::NODES {
             return Err(Fault::Limit(limits::NODES, "nodes in one graph"));
         }
         let node = self.ids.len() as u32;
-        self.ids.insert(name.to_vec(), node);
+        self.ids.insert_unique(widened(hash), (node, hash), |&(_, hash)| widened(hash));
+        self.names
+            .push(str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name).into_owned(), str::to_owned));
         self.last_mention.push(0);
         Ok(node)
     }
@@ -97,14 +106,15 @@ impl Builder {
     }
 
     pub fn finish(self, input: &str, kind: DumpKind) -> GraphDump {
-        let mut names = vec![String::new(); self.ids.len()];
-        for (name, node) in self.ids {
-            names[node as usize] =
-                String::from_utf8(name).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
-        }
+        let names = self.names;
         let (edges, red) = (without_repeats(self.edges, names.len()), without_repeats(self.red, names.len()));
         GraphDump { input: input.to_owned(), kind, names, edges, red }
     }
+}
+
+/// The table reads both the lowest and the highest bits of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn without_repeats(mut edges: Vec<(u32, u32)>, node_count: usize) -> Vec<(u32, u32)> {
