@@ -79,35 +79,6 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// What completes "waits, as ...".
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Reason::Reference => "it refers to it",
-            Reason::DependsOn => "its depends_on names it",
-            Reason::Repetition => "its count or for_each refers to it",
-            Reason::ModuleArgument => "the module call passes it in",
-            Reason::WholeModule => "it depends on the module as a whole",
-            Reason::ModuleStart => "nothing in a module runs before the module starts",
-            Reason::ModuleEnd => "a module ends after everything in it",
-            Reason::Validation => "a variable is validated once it has a value",
-            Reason::Provider => "it needs its provider",
-            Reason::ProviderConfiguration => "the provider is configured from it",
-            Reason::OwnBlock => "an instance needs its block evaluated first",
-            Reason::Replacement => "a replacement destroys the old object first",
-            Reason::CreateBeforeDestroy => "create_before_destroy makes the new one first",
-            Reason::DependentDestroyedFirst => "what depends on it is destroyed first",
-            Reason::DependencyDestroyedFirst => "what it depends on must be destroyed first",
-            Reason::KeptForDependent => "create_before_destroy keeps it until its dependent has changed",
-            Reason::DependentRemovedFirst => "what depends on it must be destroyed before it changes",
-            Reason::KeptForDependency => "create_before_destroy keeps it until what it used has changed",
-            Reason::DestroyFirst => "one depends on the other, so the destroy goes first",
-            Reason::ChangeFirst => "one depends on the other, and create_before_destroy puts the destroy last",
-            Reason::ChecksLast => "a check reads its data source only after every change",
-            Reason::UnitDependency => "it names that unit as a dependency",
-            Reason::Unknown => "it depends on it",
-        }
-    }
-
     /// The most that the two names alone say about a wait between them.
     pub fn from_names(from: &Node, to: &Node) -> Reason {
         if !from.is_understood() || !to.is_understood() {

@@ -16,6 +16,8 @@ pub struct Options {
     pub time_limit: Duration,
     /// Addresses, files and `FILE:LINE` that no fix may touch; `*` matches anything.
     pub keep: Vec<String>,
+    /// Look for no fault, but tell what waits for the first address, or why it waits for the second.
+    pub why: Option<(String, Option<String>)>,
     /// Leave out each configuration that another one calls as a module, or that no change `since` reaches.
     pub roots_only: bool,
     /// For each root module by name, the files and lines (from 1) that changed last: likelier to be the mistake.
@@ -34,6 +36,7 @@ impl Default for Options {
             release: None,
             time_limit: Duration::from_secs(5),
             keep: Vec::new(),
+            why: None,
             roots_only: false,
             newest_lines: BTreeMap::new(),
             since: None,

@@ -47,7 +47,7 @@ impl Span {
 }
 
 /// A place in the configuration.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Location {
     /// From the root module, with `/`.
     pub file: String,
@@ -57,8 +57,12 @@ pub struct Location {
     pub column: u32,
     /// The reference as written from that column on, up to the end of the line at most.
     pub text: String,
-    /// The whole line, without its line end.
+    /// The line, without its line end. In a report, `…` stands for what may be secret. Empty if it is not known.
     pub source_line: String,
+    /// The byte of `source_line` at which `text` starts.
+    pub offset: u32,
+    /// The byte of the file at which `text` starts, if the file was read.
+    pub byte: Option<u32>,
     /// The file is a downloaded copy, where an edit would be lost.
     pub downloaded: bool,
 }
@@ -66,13 +70,32 @@ pub struct Location {
 impl FileEdit {
     /// The file's text with the edits made.
     pub fn edited(&self) -> String {
-        let (mut edited, mut copied) = (String::new(), 0);
-        for edit in &self.edits {
-            edited += &self.file.text[copied..edit.bytes.start];
+        TextEdit::applied(&self.edits, &self.file.text, 0..self.file.text.len())
+    }
+}
+
+impl TextEdit {
+    /// Those bytes of `text`, with edits that lie inside them made.
+    pub(crate) fn applied<'a>(
+        edits: impl IntoIterator<Item = &'a TextEdit>,
+        text: &str,
+        bytes: Range<usize>,
+    ) -> String {
+        let (mut edited, mut copied) = (String::new(), bytes.start);
+        for edit in edits {
+            edited += &text[copied..edit.bytes.start];
             edited += &edit.text;
             copied = edit.bytes.end;
         }
-        edited + &self.file.text[copied..]
+        edited + &text[copied..bytes.end]
+    }
+}
+
+impl Location {
+    /// A place that an error names, in a file that is not at hand.
+    pub fn reported(file: &str, line: u32) -> Location {
+        let downloaded = file.contains(".terraform/modules/");
+        Location { file: file.to_owned(), line, column: 1, downloaded, ..Location::default() }
     }
 }
 
@@ -98,6 +121,8 @@ impl SourceFile {
             file: self.path.clone(),
             line: memchr::memchr_iter(b'\n', before.as_bytes()).count() as u32 + 1,
             column: indent.chars().count() as u32 + 1,
+            offset: indent.len() as u32,
+            byte: Some(bytes.start as u32),
             text: self.text[bytes].lines().next().unwrap_or_default().to_owned(),
             source_line: line.trim_start_matches('\u{feff}').to_owned(),
             downloaded,

@@ -7,14 +7,15 @@ use super::roots::{self, Loader, Root};
 use super::{kinds, since};
 use crate::deadline::Deadline;
 use crate::findings::keep::Keep;
-use crate::findings::{self, Context, Earlier};
+use crate::findings::{self, Context, Earlier, Found};
 use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::providers::Providers;
 use crate::read::release::{self as releases, Detected};
 use crate::rebuild::ConfigGraph;
 use crate::report::{Detail, Finding, Gap};
-use crate::{Error, Options, Tool, patch, read, secrets, words};
+use crate::secrets::Secrets;
+use crate::{Error, Options, Tool, read, words};
 
 /// What all root modules share.
 pub struct Analysis<'a> {
@@ -71,13 +72,18 @@ impl Analysis<'_> {
             keep,
             deadline: *deadline,
         };
-        let (found, mut warnings) = kinds::find(&context);
+        let (found, mut warnings) = match &options.why {
+            Some((first, second)) => (why(&context, first, second.as_deref()), Vec::new()),
+            None => kinds::find(&context),
+        };
         let mut findings = found.findings;
         link_to_replacements(&mut findings);
+        let secrets = std::cell::OnceCell::new();
+        let path = folder.map(|folder| folder.identity("")).unwrap_or_default();
         for finding in findings.iter_mut().chain(&mut warnings) {
             finding.root.clone_from(&directory);
             new_lines.inspect(|lines| since::point_out_new_lines(finding, lines, revision));
-            make_shareable(finding);
+            secrets.get_or_init(|| Secrets::new(graph.config, providers)).publish(finding, &path);
         }
         gaps.extend(found.gaps);
         let steps = findings
@@ -96,12 +102,10 @@ impl Analysis<'_> {
     }
 }
 
-/// Renders the patches, and hides the secrets.
-fn make_shareable(finding: &mut Finding) {
-    for fix in finding.fixes.iter_mut().chain(&mut finding.prevention).filter(|fix| !fix.edits.is_empty()) {
-        fix.patch = patch::unified_diff(&fix.edits);
-    }
-    secrets::hide_in(finding);
+fn why(context: &Context, first: &str, second: Option<&str>) -> Found<Finding, Gap> {
+    let Found { findings, gaps } = findings::dependency::find(context, first, second);
+    let gaps = gaps.into_iter().map(words::dependency::gap).collect();
+    Found { findings: findings.into_iter().map(words::dependency::finding).collect(), gaps }
 }
 
 /// A cycle is set off by the replacements in it that no other change forces, or by the start of their cascade.

@@ -21,6 +21,7 @@ Examples:
   tfknot -r --since origin/main          check what a branch changes, with no state
   tfknot error.txt . terraform.tfstate   rebuild the exact graph, down to the line
   tfknot error.txt -o cycle.svg          draw it
+  tfknot why aws_instance.a aws_vpc.b    show the chain by which one waits for the other
   tfknot run -- terraform plan           run a command, and explain it if it fails
 
 Exit status: 0 nothing is wrong, 1 there are findings, 2 tfknot could not do the job.";
@@ -39,6 +40,8 @@ pub struct Arguments {
 pub enum Command {
     /// Run a Terraform, OpenTofu or Terragrunt command, and explain it if it fails
     Run(Run),
+    /// Show why one block waits for another, or what waits for one, in the current directory
+    Why(Why),
     /// Describe the code of a finding, or list the codes
     Explain {
         /// As a report prints it
@@ -100,6 +103,23 @@ pub struct Check {
 
 pub const FAIL_ON: [&str; 7] =
     ["cycle", "self-reference", "replacement", "name-collision", "in-use", "partial-destroy", "none"];
+
+#[derive(Args)]
+pub struct Why {
+    /// A block or module, such as module.net.aws_vpc.main
+    pub address: String,
+    /// What the first is to wait for
+    #[arg(value_name = "ADDRESS")]
+    pub awaited: Option<String>,
+    /// The answer's format [default: by the extension of --output, or text]
+    #[arg(short, long, value_enum)]
+    pub format: Option<Format>,
+    /// Write the answer to this file
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
 
 #[derive(Args)]
 pub struct Run {

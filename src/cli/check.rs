@@ -102,7 +102,7 @@ fn show(report: &Report, format: Format, style: &Style, arguments: &Check, sourc
     let is_wanted = arguments.write.is_none() || arguments.format.is_some() || output.is_some();
     let text = match patch {
         Some(rank) => fixes::patch(report, *rank, output.is_some())?,
-        None if is_wanted => written(report, format, &for_destination(style, arguments)),
+        None if is_wanted => written(report, format, &for_destination(style, arguments.common.color, output.is_some())),
         None => String::new(),
     };
     output.as_ref().map_or_else(|| terminal::print(&text), |path| output::write(path, &text))?;
@@ -126,9 +126,8 @@ fn show(report: &Report, format: Format, style: &Style, arguments: &Check, sourc
     Ok(())
 }
 
-fn for_destination(style: &Style, arguments: &Check) -> Style {
-    let choice = arguments.common.color;
-    if arguments.output.is_some() {
+pub fn for_destination(style: &Style, choice: ColorChoice, is_file: bool) -> Style {
+    if is_file {
         return Style { colour: choice == ColorChoice::Always, ..style.clone() };
     }
     let width = terminal_size::terminal_size_of(io::stdout()).map(terminal::columns);

@@ -10,6 +10,7 @@ use crate::disk;
 const PATTERN_BYTES: usize = 1024;
 
 /// As in `.gitignore`: `*` stops at a `/`, `**` does not, and a bare name matches at any depth.
+#[derive(Default)]
 pub struct Patterns {
     globs: GlobSet,
     base: PathBuf,
@@ -44,6 +45,7 @@ impl Patterns {
     }
 }
 
+#[derive(Default)]
 pub struct Excluded {
     pub by_option: Patterns,
     pub by_settings: Patterns,

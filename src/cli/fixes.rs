@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use tfknot::Report;
-use tfknot::report::{FileEdit, Finding, Fix};
+use tfknot::report::{FileEdit, Finding, Fix, Patch};
 
 use crate::change::{self, Change};
 use crate::failure::{Failure, Result};
@@ -18,6 +18,8 @@ struct Edits<'a> {
     /// By the file's path without links: `git apply` follows none.
     files: BTreeMap<PathBuf, FileEdit>,
     roots: Vec<PathBuf>,
+    /// They hold the lines that may be shown.
+    patches: Vec<&'a Patch>,
     fixes: Vec<(usize, &'a Fix)>,
 }
 
@@ -45,7 +47,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Adds all of a fix's edits, or none if one conflicts.
-    fn add(&mut self, root: &str, fix: &Fix) -> bool {
+    fn add(&mut self, root: &str, fix: &'a Fix) -> bool {
         let root = disk::resolved(Path::new(root));
         let merge = |edit: &FileEdit| {
             let path = disk::resolved(&disk::normalised(&root.join(&edit.file.path)));
@@ -55,6 +57,7 @@ impl<'a> Edits<'a> {
         let Some(merged) = fix.edits.iter().map(merge).collect::<Option<Vec<_>>>() else { return false };
         self.files.extend(merged);
         self.roots.push(root);
+        self.patches.extend(&fix.patch);
         true
     }
 
@@ -68,7 +71,10 @@ impl<'a> Edits<'a> {
             edit.file.path = disk::slashed(path.strip_prefix(directory).unwrap_or(path));
             edit
         };
-        Some((tfknot::unified_diff(&self.files.iter().map(from_there).collect_vec())?, directory.to_owned()))
+        Some((
+            Patch::joined(&self.files.iter().map(from_there).collect_vec(), &self.patches)?.to_string(),
+            directory.to_owned(),
+        ))
     }
 
     /// A patch that is piped into `git apply` is never read, so what matters about it goes to standard error.

@@ -25,6 +25,7 @@ mod terminal;
 mod unchecked;
 mod variables;
 mod verify;
+mod why;
 mod words;
 mod workspace;
 
@@ -43,6 +44,7 @@ fn main() {
     let print = |text: &str| terminal::print(text).map(|()| 0);
     let status = match arguments.command {
         None => check::check(arguments.check),
+        Some(Command::Why(arguments)) => why::why(&arguments),
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Explain { code: Some(code) }) => print(code.page()),
         Some(Command::Explain { code: None }) => print(&codes()),

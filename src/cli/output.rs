@@ -78,7 +78,7 @@ const SIGNATURES: [&str; 13] = [
     r"\A::(error|warning|notice) [^\n]*title=",
     r#"\A\[\s*(\]\s*\z|\{(?s:.*)"check_name": "tfknot/)"#,
     r#"\A<\?xml [^>]*>\s*<testsuites>\s*<testsuite name="tfknot""#,
-    r"\A[^\n]+:\d+:\d+: (error|warning)[^\n]*\[[a-z-]+\]",
+    r"\A[^\n]+: (error|warning|note): [^\n]*\[tfknot/[a-z-]+\]\n",
     r"\A# Made by tfknot\.",
 ];
 

@@ -5,6 +5,7 @@ pub mod collision;
 pub mod coverage;
 pub mod create_first;
 pub mod cycle;
+pub mod dependency;
 mod failed;
 mod fix;
 pub mod foresight;

@@ -10,3 +10,4 @@ pub use config::{
 
 #[cfg(test)]
 mod tests;
+pub use config::{Arc, Kind as VertexKind};

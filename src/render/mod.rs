@@ -2,15 +2,19 @@
 
 mod anonymise;
 mod human;
+mod inert;
 mod machine;
+mod outline;
+mod shell;
+mod wrap;
 
 pub use anonymise::anonymise;
-pub use human::inert::inert;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use human::view;
+pub use inert::inert;
 pub use machine::json_schema;
 
-use crate::report::Report;
+use crate::report::{Reader, Report};
 
 /// The formats of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +44,8 @@ pub enum Format {
     Gitlab,
     /// JUnit XML
     Junit,
+    /// One FILE:LINE:COLUMN line for each finding, for editors
+    Line,
 }
 
 /// The shell that commands are quoted for.
@@ -62,6 +68,8 @@ pub struct Style {
     pub width: Option<usize>,
     /// Show every step, wait and fix, not only the short loops.
     pub whole: bool,
+    /// Whose options or buttons the report points to.
+    pub reader: Reader,
     /// How commands are quoted.
     pub shell: Shell,
     /// For each finding's `root`, its path from the repository's root. CI formats need it.
@@ -83,6 +91,7 @@ pub fn render(report: &Report, format: Format, style: &Style) -> String {
         Format::Sarif => machine::sarif(report, style),
         Format::Github => machine::github(report, style),
         Format::Gitlab => machine::gitlab(report, style),
+        Format::Line => machine::line(report, style),
         Format::Junit => machine::junit(report, style),
     }
 }

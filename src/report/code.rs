@@ -47,6 +47,7 @@ codes! {
     Replacement, "replacement", "A resource will be destroyed and made again";
     NameCollision, "name-collision", "A new object needs a name that is taken";
     PartialDestroy, "partial-destroy", "An expression needs an object that is already gone";
+    Dependency, "dependency", "Nothing is wrong: why one block waits for another";
 }
 
 impl From<Option<Cause>> for Code {

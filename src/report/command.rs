@@ -1,5 +1,4 @@
 //! The commands that a fix asks the user to run.
-#![allow(dead_code)] // TRANSITION
 
 use super::{Address, Piece, Text};
 use crate::terraform::release::Tool;

@@ -46,6 +46,13 @@ pub struct Edge {
     pub via: Option<Box<Location>>,
 }
 
+impl Edge {
+    /// The one line to look at: the user's own, where there is one.
+    pub fn place(&self) -> Option<&Location> {
+        self.locations.iter().find(|at| !at.downloaded).or(self.via.as_deref()).or(self.locations.first())
+    }
+}
+
 /// A minimum feedback arc set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cut {

@@ -1,6 +1,6 @@
 //! What to change.
 
-use super::{Command, FileEdit, Location, Text};
+use super::{Command, FileEdit, Location, Patch, Text};
 
 /// One way to end a failure. The patch comes first, then the commands, then the user's own command again.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ pub struct Fix {
     pub locations: Vec<Location>,
     /// The changes to the user's files. They hold whole files, so they are for writing and never for showing.
     pub edits: Vec<FileEdit>,
-    /// The edits as a unified diff, `-p1` from the root module. `None` also where it would show a hidden literal.
-    pub patch: Option<String>,
+    /// The edits as a unified diff. `None` also where it would show a hidden literal.
+    pub patch: Option<Patch>,
     /// HCL to write by hand, where there is no patch.
     pub snippet: Option<Text>,
     /// What to run, in order.

@@ -4,17 +4,26 @@ mod code;
 pub(crate) mod command;
 mod coverage;
 mod cycle;
+mod dependency;
 mod fix;
+mod likeness;
 mod neighbour;
+mod patch;
 mod text;
+mod waits;
 
 pub use code::Code;
 pub use command::Command;
 pub use coverage::Coverage;
 pub use cycle::{Cause, Cut, Cycle, Edge};
+pub use dependency::Dependency;
 pub use fix::{Checked, Fix};
+pub(crate) use likeness::Likeness;
 pub use neighbour::*;
+pub(crate) use patch::Lines;
+pub use patch::Patch;
 pub use text::{Piece, Span, Text};
+pub(crate) use waits::Waits;
 
 pub use crate::evidence::{Certainty, Reason};
 pub use crate::source::{FileEdit, Location, SourceFile, TextEdit};
@@ -34,6 +43,16 @@ pub struct Report {
     pub coverage: Coverage,
     /// The program that commands are written for.
     pub tool: Tool,
+}
+
+/// Where a report is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reader {
+    /// By someone who can run the command.
+    #[default]
+    Command,
+    /// On the web page, which has buttons in place of options.
+    Page,
 }
 
 /// Something that the inputs cannot settle.
@@ -83,6 +102,8 @@ pub enum Detail {
     NameCollision(NameCollision),
     /// An expression that needs something which is gone.
     PartialDestroy(PartialDestroy),
+    /// Nothing wrong: the answer to [`Options::why`](crate::Options::why).
+    Dependency(Dependency),
 }
 
 impl Report {
@@ -110,6 +131,7 @@ impl Detail {
             Detail::Replacement(_) => "replacement",
             Detail::NameCollision(_) => "name-collision",
             Detail::PartialDestroy(_) => "partial-destroy",
+            Detail::Dependency(_) => "dependency",
         }
     }
 }

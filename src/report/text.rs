@@ -38,8 +38,6 @@ pub enum Piece {
     Expression,
     /// A file, a directory or the name of an input.
     Path,
-    /// TRANSITION: a sentence whose pieces are not known.
-    Untyped,
 }
 
 /// A run of text in one typeface.
@@ -78,6 +76,14 @@ impl Text {
         other.pieces().for_each(|(piece, text)| self.push(piece, text));
     }
 
+    pub(crate) fn ending_in(&self, punctuation: &'static str) -> Text {
+        [self.clone(), Text::of(Piece::Words, punctuation)].into_iter().collect()
+    }
+
+    pub(crate) fn in_brackets(&self) -> Text {
+        [Text::of(Piece::Words, "("), self.ending_in(")")].into_iter().collect()
+    }
+
     /// The text alone.
     pub fn as_str(&self) -> &str {
         &self.plain
@@ -100,11 +106,7 @@ impl Text {
         let mut is_quoted = false;
         let runs = self.ranges().filter_map(|(piece, start, end)| {
             is_quoted ^= piece == Piece::Quote;
-            (piece != Piece::Quote).then_some((
-                is_quoted || !matches!(piece, Piece::Words | Piece::Untyped),
-                start,
-                end,
-            ))
+            (piece != Piece::Quote).then_some((is_quoted || piece != Piece::Words, start, end))
         });
         let joined = runs.coalesce(|a, b| if a.0 == b.0 && a.2 == b.1 { Ok((a.0, a.1, b.2)) } else { Err((a, b)) });
         let span = |(is_code, start, end)| match is_code {
@@ -219,13 +221,6 @@ impl schemars::JsonSchema for Text {
 impl From<&Address> for Text {
     fn from(address: &Address) -> Text {
         Text::of(Piece::Address, address)
-    }
-}
-
-/// TRANSITION
-impl From<String> for Text {
-    fn from(sentence: String) -> Text {
-        Text::of(Piece::Untyped, sentence)
     }
 }
 

@@ -1,12 +1,13 @@
 //! All of a report's English. It is written from typed findings, as typed pieces, and nothing parses it.
-#![allow(dead_code, unused_imports, unused_macros)] // TRANSITION
 
 pub mod changes;
 pub mod collision;
-pub mod counting;
+pub mod cut;
 pub mod cycle;
+pub mod dependency;
 pub mod fix;
 pub mod foresight;
+pub mod frame;
 pub mod inputs;
 pub mod lists;
 pub mod moves;
@@ -15,9 +16,11 @@ pub mod releases;
 pub mod replacement;
 pub mod roots;
 pub mod self_reference;
+pub mod steps;
 pub mod template;
 pub mod verdict;
+pub mod waits;
 
 pub use lists::{agreeing, count, joined, list, listed, sentences};
 pub(crate) use template::text;
-pub use template::{Worded, address, attribute, expression, keyword, name, path, quoted};
+pub use template::{Worded, address, attribute, expression, keyword, name, path, quoted, release_words};

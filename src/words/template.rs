@@ -101,6 +101,11 @@ pub fn path(path: impl Display) -> Text {
     Text::of(Piece::Path, path)
 }
 
+/// Releases that `words` spelled, and that a report holds as a plain string.
+pub fn release_words(releases: &str) -> Text {
+    Text::of(Piece::Words, releases)
+}
+
 /// In backticks.
 pub fn quoted(code: impl Worded) -> Text {
     text!("`{code}`", code)

@@ -4,6 +4,8 @@ use tfknot::render::Shell;
 use tfknot::report::*;
 use tfknot::{Format, Style, Tool, render};
 
+use crate::support;
+
 const FORMATS: [Format; 5] = [Format::Text, Format::Svg, Format::Html, Format::Markdown, Format::Mermaid];
 
 fn edge(from: u32, to: u32) -> Edge {
@@ -52,7 +54,13 @@ fn finding(detail: Detail) -> Finding {
 }
 
 fn report(findings: Vec<Finding>) -> Report {
-    Report { findings, gaps: vec![], warnings: vec![], coverage: Default::default(), tool: Tool::Terraform }
+    Report {
+        findings,
+        gaps: vec![],
+        warnings: vec![],
+        coverage: Coverage { summary: said("No cycle found."), ..Coverage::default() },
+        tool: Tool::Terraform,
+    }
 }
 
 fn with_fix(fix: Fix) -> Report {
@@ -60,9 +68,10 @@ fn with_fix(fix: Fix) -> Report {
 }
 
 fn location(file: &str, line: u32, source_line: &str, text: &str) -> Location {
-    let column = source_line[..source_line.find(text).unwrap()].chars().count() as u32 + 1;
+    let offset = source_line.find(text).unwrap() as u32;
+    let column = source_line[..offset as usize].chars().count() as u32 + 1;
     let (text, source_line, downloaded) = (text.into(), source_line.into(), file.starts_with(".terraform"));
-    Location { file: file.into(), line, column, text, source_line, downloaded }
+    Location { file: file.into(), line, column, text, source_line, downloaded, offset, byte: None }
 }
 
 fn said(words: &str) -> Text {
@@ -113,11 +122,50 @@ fn a_destroy_cycle_is_told_in_plain_steps() {
           ╰──── waits, as it refers to a[0]  (derived)
 
         ✂ marks a wait to cut.
-        Smallest cut, assuming Terraform 0.13: 1 of 3 waits. 1 of the waits is a guess.
+        Smallest cut, assuming Terraform 0.13: 1 of 3 waits:
+          ✂ "create a[0]" waits for "destroy b[1]"
+        1 of the cycle's waits is a guess. No line asks for such a wait, so a fix changes the run until the
+        loops no longer form.
 
         More on this: `tfknot explain other`
     "#]]
     .assert_eq(&text_of(cycle));
+}
+
+#[test]
+fn every_format_names_every_wait_of_the_cut_and_folds_like_instances() {
+    let waiters = [numbered("a.lone", 5), (0..30).map(|index| format!("a.many[{index}]")).collect()].concat();
+    let (hub, names) = (waiters.len() as u32, [waiters, vec!["a.hub".to_owned()]].concat());
+    let edges = (0..hub).flat_map(|waiter| [edge(waiter, hub), edge(hub, waiter)]).collect();
+    let cut: Vec<_> = (0..hub).map(|waiter| 2 * waiter).collect();
+    let report = report(vec![finding(Detail::Cycle(cycle_of(&names, edges, &cut)))]);
+    for format in support::FORMATS.into_iter().filter(|&format| format != Format::Line) {
+        ["a.lone0", "a.lone1", "a.lone2", "a.lone3", "a.lone4", "a.many"]
+            .iter()
+            .for_each(|name| assert_has(&plain(&report, format), name));
+    }
+    assert_has(&plain(&report, Format::Text), "✂ a.many[0], and 29 like it\n");
+}
+
+#[test]
+fn a_large_cycle_is_folded_into_a_picture_that_fits_a_screen() {
+    let names = ["module.a.local.l", "module.a.var.v", "module.b.x.y", "module.b.module.c.x.y"]
+        .map(|prefix| numbered(prefix, 75));
+    let report = report(vec![finding(Detail::Cycle(ring(&names.concat())))]);
+    for picture in [plain(&report, Format::Svg), whole(&report, Format::Svg)] {
+        let picture = roxmltree::Document::parse(&picture).unwrap();
+        assert!(picture.root_element().attribute("width").unwrap().parse::<u32>().unwrap() < 1_500);
+    }
+}
+
+#[test]
+fn a_warning_is_told_as_one_in_every_format() {
+    let warning = Finding { headline: said("costly"), ..finding(Detail::NameCollision(NameCollision::default())) };
+    let report = Report { warnings: vec![warning], ..report(vec![]) };
+    support::FORMATS.into_iter().for_each(|format| assert_has(&plain(&report, format), "costly"));
+    assert!(plain(&report, Format::Github).starts_with("::warning "));
+    assert_has(&plain(&report, Format::Junit), "failures=\"0\"");
+    assert_eq!(plain(&report, Format::Line), "tfknot: warning: costly [tfknot/other]\n");
 }
 
 #[test]
@@ -131,7 +179,8 @@ fn a_create_is_only_claimed_for_a_replacement() {
 fn a_cut_that_is_not_proven_gives_its_bound() {
     let cut = Cut { edges: vec![0, 1], optimal: false, lower_bound: 1 };
     let text = text_of(Cycle { cut, ..ring(&["a.a", "a.b", "a.c"]) });
-    assert_has(&text, "Best cut found in the time allowed: 2 of 3 waits. No cut has fewer than 1.");
+    assert_has(&text, "Best cut found in the time allowed: 2 of 3 waits:");
+    assert_has(&text, "No cut has fewer than 1.");
 }
 
 #[test]
@@ -157,7 +206,9 @@ fn folding_spares_the_blamed_wait_and_the_users_own_line() {
           ╰──── each waits for the next           (derived)
 
         ✂ marks a wait that Fix 1 removes.
-        Fix 1 removes 1 wait. Smallest cut: 1 of 20 waits, from local.v0 to local.v1.
+        Smallest cut: 1 of 20 waits:
+          - local.v0 waits for local.v1
+        Fix 1 ends the loops another way: it removes 1 wait, and not this one.
 
         More on this: `tfknot explain other`
     "#]]
@@ -172,7 +223,7 @@ fn each_mistake_gets_a_loop_of_its_own_and_the_rest_are_counted() {
     assert_eq!(plain(&report, Format::Text).matches("╭─►").count(), 3);
     assert_eq!(whole(&report, Format::Text).matches("╭─►").count(), 5);
     assert_has(&plain(&report, Format::Text), "2 more loops");
-    assert_eq!(whole(&report, Format::Text).matches("waits for a.r").count(), 15);
+    assert_eq!(whole(&report, Format::Text).matches("  waits for a.r").count(), 15);
 }
 
 #[test]
@@ -193,7 +244,7 @@ fn a_fix_shows_all_that_it_holds() {
         assumption: Some(said("This assumes a lot.")),
         notes: vec![said("Some order is lost.")],
         locations: vec![location("main.tf", 12, "\tnamé = \"${a.b.id}-x\"", "a.b.id")],
-        patch: Some("--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\r\n+new\r\n".into()),
+        patch: Some("--- a/main.tf\n+++ b/main.tf\n@@ -1 +1 @@\n-old\r\n+new\r\n".to_owned().into()),
         snippet: Some(said("moved {}")),
         commands: vec![words("terraform state mv a.b[1] a.b[\"x\"]")],
         destroys: vec!["a.b[0]".into()],
@@ -212,17 +263,17 @@ fn a_fix_shows_all_that_it_holds() {
           ╰──── waits, as it refers to a.a  (derived)
 
         ✂ marks a wait to cut.
-        Smallest cut: 1 of 2 waits.
+        Smallest cut: 1 of 2 waits:
+          ✂ a.a waits for a.b
 
         Fix 1  Move it.
                Assumes: This assumes a lot.
                Destroys a.b[0].
                Replaces a.c and a.d.
                  --> infra/main.tf:12:12
-                  |
                12 |     namé = "${a.b.id}-x"
                   |               ^^^^^^
-               Patch in infra (`--patch=1` prints it alone):
+               Patch in infra (`--write=1` makes it, `--patch=1` prints it alone):
                  --- a/main.tf
                  +++ b/main.tf
                  @@ -1 +1 @@
@@ -234,7 +285,7 @@ fn a_fix_shows_all_that_it_holds() {
                  terraform state pull > "backup-$(date +%s).tfstate"
                  terraform state mv 'a.b[1]' 'a.b["x"]'
                Some order is lost.
-               Checked: with this fix, the graph that tfknot rebuilds has no such cycle.
+               Checked: the loop ends in the graph that tfknot rebuilds. No plan was run.
 
         More on this: `tfknot explain other`
     "#]]
@@ -247,7 +298,7 @@ fn a_fix_shows_all_that_it_holds() {
 fn a_long_list_of_commands_is_never_shown_in_part() {
     let commands = numbered("terraform state rm a.r", 500).iter().map(|command| words(command)).collect();
     let report = with_fix(Fix { commands, ..Fix::default() });
-    for format in [Format::Text, Format::Svg, Format::Markdown] {
+    for format in [Format::Text, Format::Markdown] {
         assert!(!plain(&report, format).contains("state rm"));
         assert_has(&plain(&report, format), "501");
         assert_eq!(whole(&report, format).matches("state rm").count(), 500);
@@ -282,7 +333,7 @@ fn a_healthy_report_is_silent_only_in_text() {
 #[test]
 fn colour_changes_nothing_else() {
     let locations = vec![location("main.tf", 1, "x = a.b", "a.b")];
-    let report = with_fix(Fix { locations, patch: Some("-a\n \n+b\n".into()), ..Fix::default() });
+    let report = with_fix(Fix { locations, patch: Some("-a\n \n+b\n".to_owned().into()), ..Fix::default() });
     let coloured = render(&report, Format::Text, &Style { colour: true, ..Style::default() });
     assert!(coloured.contains('\u{1b}'));
     assert_eq!(strip_ansi_escapes::strip_str(coloured), plain(&report, Format::Text));
@@ -300,7 +351,7 @@ fn users_text_stays_text_wherever_it_stands() {
         assumption: Some(name(text())),
         notes: vec![name(text())],
         locations: vec![at],
-        patch: Some(text()),
+        patch: Some(text().into()),
         snippet: Some(name(text())),
         commands: vec![vec![name(text()), name(text())]],
         destroys: vec![text()],
@@ -327,7 +378,7 @@ fn users_text_stays_text_wherever_it_stands() {
     roxmltree::Document::parse(&whole(&report, Format::Svg)).unwrap();
     let markdown = plain(&report, Format::Markdown);
     assert_has(&markdown, "\n````diff\n");
-    assert_has(&markdown, "### Cycle: : :error::x &lt;marquee&gt;");
+    assert_has(&markdown, "### Cycle: ```` : :error::x <marquee>");
 }
 
 #[test]

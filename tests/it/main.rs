@@ -16,4 +16,6 @@ mod rebuild;
 mod releases;
 mod run;
 mod samples;
+mod secrets;
 mod support;
+mod why;

@@ -4,7 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tfknot::report::{Cycle, Detail, Finding};
-use tfknot::{Error, Inputs, MemoryFolder, Options, Report};
+use tfknot::{Error, Format, Inputs, MemoryFolder, Options, Report};
+
+pub const FORMATS: [Format; 12] = {
+    use Format::*;
+    [Text, Json, Svg, Html, Markdown, Dot, Mermaid, Sarif, Github, Gitlab, Junit, Line]
+};
 
 /// A path under `samples/`.
 pub fn sample(path: &str) -> PathBuf {

@@ -3,7 +3,7 @@
 mod conditions;
 pub mod configuration;
 pub mod destroy;
-mod edges;
+pub mod edges;
 mod gather;
 mod printed;
 mod reported;

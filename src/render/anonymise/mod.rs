@@ -3,24 +3,18 @@
 mod names;
 mod vocabulary;
 
-use crate::report::{Cycle, Detail, Edge, Finding, Fix, Gap, Location, Node, Phase, Report};
+use crate::report::{Cycle, Dependency, Detail, Finding, Fix, Gap, Location, Node, Piece, Report, Text};
+use crate::words::{Worded, frame};
 use names::Names;
-
-const LEFT_OUT: &str = "Its source code is left out of an anonymised report.";
 
 /// Replaces the names of modules, blocks, keys, files, directories and private providers, each always in the same
 /// way, and drops patches, snippets and source lines. Types from well-known providers stay.
 pub fn anonymise(report: &mut Report) {
-    // A sentence may use a name as a bare word before any address has shown that it is one.
-    let mut names = Names::default();
-    rewrite(&mut report.clone(), &mut names);
-    rewrite(report, &mut names);
-}
-
-// Each type is taken apart field by field, so that a new field cannot be forgotten here.
-fn rewrite(Report { findings, gaps, warnings, coverage, tool: _ }: &mut Report, names: &mut Names) {
+    // Each type is taken apart field by field, so that a new field cannot be forgotten here.
+    let Report { findings, gaps, warnings, coverage, tool: _ } = report;
+    let names = &mut Names::default();
     findings.iter_mut().chain(warnings).for_each(|found| finding(found, names));
-    prose(
+    texts(
         names,
         [&mut coverage.summary]
             .into_iter()
@@ -28,8 +22,16 @@ fn rewrite(Report { findings, gaps, warnings, coverage, tool: _ }: &mut Report, 
             .chain(&mut coverage.roots_lacking_modules),
     );
     for Gap { summary, remedy } in gaps {
-        prose(names, [summary, remedy]);
+        texts(names, [summary, remedy]);
     }
+}
+
+fn texts<'a>(names: &mut Names, texts: impl IntoIterator<Item = &'a mut Text>) {
+    texts.into_iter().for_each(|text| *text = text.map(|piece, text| names.piece(piece, text).into()));
+}
+
+fn strings<'a>(names: &mut Names, piece: Piece, strings: impl IntoIterator<Item = &'a mut String>) {
+    strings.into_iter().for_each(|string| *string = names.piece(piece, string));
 }
 
 fn finding(finding: &mut Finding, names: &mut Names) {
@@ -46,95 +48,74 @@ fn finding(finding: &mut Finding, names: &mut Names) {
         predicted: _,
     } = finding;
     detail(found, names);
-    names.in_paths(root);
-    at.iter_mut().for_each(|at| location(at, names));
+    strings(names, Piece::Path, root);
+    at.iter_mut().chain(found.locations_mut()).for_each(|at| location(at, names));
     fixes.iter_mut().chain(prevention).for_each(|found| fix(found, names));
-    prose(names, [headline].into_iter().chain(explanation));
-}
-
-// TRANSITION
-fn prose<'a>(names: &mut Names, texts: impl IntoIterator<Item = &'a mut crate::report::Text>) {
-    for text in texts {
-        let mut plain = text.to_string();
-        names.in_prose([&mut plain]);
-        *text = plain.into();
-    }
+    texts(names, [headline].into_iter().chain(explanation));
 }
 
 fn detail(detail: &mut Detail, names: &mut Names) {
     match detail {
-        Detail::Cycle(found) => cycle(found, names),
-        Detail::SelfReference(found) => node(found, names),
+        Detail::Cycle(Cycle {
+            nodes: steps,
+            triggered_by,
+            edges: _,
+            cut: _,
+            blamed: _,
+            at_apply: _,
+            truncated: _,
+            cause: _,
+            assumed_release: _,
+            fixed_in: _,
+        }) => {
+            nodes(names, steps);
+            strings(names, Piece::Address, triggered_by);
+        }
+        Detail::Dependency(Dependency {
+            nodes: steps,
+            create_before_destroy_from,
+            replaces,
+            may_replace,
+            edges: _,
+            chains: _,
+        }) => {
+            nodes(names, steps);
+            strings(names, Piece::Address, replaces.iter_mut().chain(may_replace).chain(create_before_destroy_from));
+        }
+        Detail::SelfReference(node) => nodes(names, [node]),
         Detail::Replacement(replacement) => {
-            names.in_code(&mut replacement.address);
-            names.in_attributes(&mut replacement.attributes);
+            strings(names, Piece::Address, &mut replacement.address);
+            strings(names, Piece::Attribute, &mut replacement.attributes);
             for step in &mut replacement.cascade {
-                names.in_code([&mut step.address]);
-                names.in_attributes(&mut step.attribute);
+                strings(names, Piece::Address, [&mut step.address]);
+                strings(names, Piece::Attribute, &mut step.attribute);
             }
         }
-        Detail::NameCollision(collision) => names.in_code(&mut collision.address),
-        Detail::PartialDestroy(destroy) => names.in_code(&mut destroy.gone),
+        Detail::NameCollision(collision) => strings(names, Piece::Address, &mut collision.address),
+        Detail::PartialDestroy(destroy) => strings(names, Piece::Address, &mut destroy.gone),
     }
 }
 
-fn cycle(cycle: &mut Cycle, names: &mut Names) {
-    let Cycle {
-        nodes,
-        edges,
-        triggered_by,
-        cut: _,
-        blamed: _,
-        at_apply: _,
-        truncated: _,
-        cause: _,
-        assumed_release: _,
-        fixed_in: _,
-    } = cycle;
-    nodes.iter_mut().for_each(|found| node(found, names));
-    names.in_code(triggered_by);
-    for Edge { locations, via, from: _, to: _, reason: _, certainty: _, likelihood: _ } in edges {
-        locations.iter_mut().chain(via.as_deref_mut()).for_each(|at| location(at, names));
+fn nodes<'a>(names: &mut Names, nodes: impl IntoIterator<Item = &'a mut Node>) {
+    for node in nodes {
+        let piece = if node.is_understood() { Piece::Address } else { Piece::Path };
+        *node = Node::parse(&names.piece(piece, &node.name));
     }
 }
 
-fn node(node: &mut Node, names: &mut Names) {
-    let mut address = node.address.to_string();
-    if node.is_understood() {
-        names.in_code([&mut address]);
-    } else {
-        names.in_paths([&mut address]);
-    }
-    let suffix = match &mut node.phase {
-        Phase::Plain => String::new(),
-        Phase::Other(text) => {
-            names.in_code([&mut *text]);
-            format!(" ({text})")
-        }
-        _ => node.name.rfind('(').map(|start| format!(" {}", &node.name[start..])).unwrap_or_default(),
-    };
-    *node = Node::parse(&(address + &suffix));
-}
-
-fn location(Location { file, text, source_line, column, line: _, downloaded: _ }: &mut Location, names: &mut Names) {
-    names.in_paths([file]);
-    names.in_code([&mut *text]);
-    *source_line = " ".repeat(column.saturating_sub(1) as usize) + text;
+fn location(at: &mut Location, names: &mut Names) {
+    let Location { file, text, source_line, offset, byte: _, column: _, line: _, downloaded: _ } = at;
+    strings(names, Piece::Path, [file]);
+    strings(names, Piece::Expression, [&mut *text]);
+    (*source_line, *offset) = (text.clone(), 0);
 }
 
 fn fix(fix: &mut Fix, names: &mut Names) {
     let Fix { summary, assumption, notes, locations, edits, patch, snippet, commands, destroys, replaces, checked: _ } =
         fix;
     locations.iter_mut().for_each(|at| location(at, names));
-    edits.clear();
-    for word in commands.iter_mut().flatten() {
-        let mut plain = word.to_string();
-        names.in_code([&mut plain]);
-        *word = plain.into();
-    }
-    names.in_code(destroys.iter_mut().chain(replaces));
-    prose(names, [summary].into_iter().chain(assumption).chain(notes.iter_mut()));
-    if patch.take().is_some() | snippet.take().is_some() {
-        notes.push(LEFT_OUT.to_owned().into());
-    }
+    strings(names, Piece::Address, destroys.iter_mut().chain(replaces));
+    texts(names, commands.iter_mut().flatten().chain([summary]).chain(assumption).chain(notes.iter_mut()));
+    notes.extend((!edits.is_empty() || snippet.is_some()).then(|| frame::ANONYMISED_SOURCE.text()));
+    (*edits, *patch, *snippet) = (Vec::new(), None, None);
 }

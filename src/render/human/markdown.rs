@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
-use super::inert::{clip, inert};
 use super::mermaid::flowchart;
-use super::prose::{capitalised, count};
-use super::spans::{Span, spans};
-use super::story::{Advice, Depth, ListingKind, Place, Story, Telling};
-use super::text::{plain_diagram, plain_excerpt};
+use super::text::{plain_diagram, plain_excerpts};
+use crate::render::inert::inert;
+use crate::render::outline::{Advice, Depth, Outline, Place, Section};
 use crate::render::{Shell, Style};
-use crate::report::Report;
+use crate::report::Span;
+use crate::report::{Reader, Report, Text};
+use crate::words::Worded;
+use crate::words::frame::{self, ListingKind};
+use crate::words::sentences;
 
 /// GitHub refuses a comment of over 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
@@ -18,23 +20,24 @@ const LIST_BYTES: usize = 6_000;
 
 /// Findings in full for as long as they fit in a comment, then a count of the rest. `whole` lifts the limit.
 pub fn markdown(report: &Report, style: &Style) -> String {
-    let telling = Telling::new(report, style, Depth { rows_of_others: 60, ..Depth::BRIEF });
-    let (room, list_room) =
-        if style.whole { (usize::MAX, usize::MAX) } else { (COMMENT_BYTES - 2 * LIST_BYTES, LIST_BYTES) };
+    let outline = Outline::new(report, style, Depth { rows_of_others: 60, ..Depth::BRIEF });
+    let (room, list_room) = if style.whole || style.reader == Reader::Page {
+        (usize::MAX, usize::MAX)
+    } else {
+        (COMMENT_BYTES - 2 * LIST_BYTES, LIST_BYTES)
+    };
     let mut blocks = Vec::new();
-    if report.findings.is_empty() {
-        blocks.push(format!("**tfknot:** {}.", telling.all_clear()));
-    }
-    blocks.extend(telling.overview().map(|overview| format!("## tfknot found {overview}")));
+    blocks.extend(outline.all_clear().map(|verdict| format!("**tfknot:** {}", prose(verdict))));
+    blocks.extend(outline.overview().map(|overview| format!("## tfknot: {overview}")));
 
-    let sections = within(room, telling.stories().map(|story| section(&story, style).join("\n\n")));
-    let untold = telling.untold(sections.len());
+    let sections = within(room, outline.sections().map(|section| finding(&section, style).join("\n\n")));
+    let untold = outline.untold(sections.len());
     blocks.extend(sections);
     if let Some((sentence, headlines)) = untold {
-        blocks.extend([format!("### {}", prose(&sentence)), bullets(&headlines, list_room)]);
+        blocks.extend([format!("### {}", prose(sentence)), bullets(&headlines, list_room)]);
     }
     if !report.gaps.is_empty() {
-        blocks.extend([format!("#### {}", Telling::GAPS_TITLE), bullets(&telling.gaps(), list_room)]);
+        blocks.extend([format!("#### {}", frame::GAPS), bullets(&outline.gaps(), list_room)]);
     }
     blocks.join("\n\n") + "\n"
 }
@@ -43,44 +46,54 @@ fn within(mut room: usize, blocks: impl Iterator<Item = String>) -> Vec<String> 
     blocks.take_while(|block| room.checked_sub(block.len() + 100).map(|left| room = left).is_some()).collect()
 }
 
-fn bullets(items: &[String], room: usize) -> String {
-    let mut lines = within(room, items.iter().map(|item| format!("- {}", prose(&clip(item, 1_000)))));
+fn bullets(items: &[Text], room: usize) -> String {
+    let mut lines = within(room, items.iter().map(|item| format!("- {}", prose(item))));
     if lines.len() < items.len() {
-        lines.push("- and others, for which a comment has no room".to_owned());
+        lines.push(format!("- {}", frame::NO_ROOM_IN_COMMENT));
     }
     lines.join("\n")
 }
 
-fn section(story: &Story, style: &Style) -> Vec<String> {
-    let mut blocks = vec![format!("### {}: {}", capitalised(&story.kind()), prose(&story.headline))];
-    blocks.extend(story.scope.iter().map(|scope| format!("<sub>{}</sub>", prose(scope))));
-    blocks.extend(story.paragraphs.iter().map(|paragraph| prose(paragraph)));
-    blocks.extend(diagrams(story));
-    blocks.extend(story.remarks.iter().map(|remark| prose(remark)));
-    blocks.extend(excerpts(&story.places));
-    blocks.extend(story.advice.iter().take(1).flat_map(|advice| fix(advice, style.shell)));
-    if let [_, others @ ..] = story.advice.as_slice()
+fn finding(section: &Section, style: &Style) -> Vec<String> {
+    let mut blocks = vec![format!("### {}: {}", frame::heading(&section.kind), prose(&section.headline))];
+    blocks.extend(section.scope.iter().map(|scope| format!("<sub>{}</sub>", prose(scope))));
+    blocks.extend(section.paragraphs.iter().map(prose));
+    blocks.extend(diagrams(section));
+    blocks.extend(section.more_diagrams.iter().map(prose));
+    blocks.extend(section.cut.iter().map(|cut| {
+        format!(
+            "{}:\n\n{}",
+            prose(&cut.lead),
+            bullets(&cut.waits, if style.whole { usize::MAX } else { 3 * LIST_BYTES })
+        )
+    }));
+    blocks.extend(section.remarks.iter().map(prose));
+    blocks.extend(excerpts(&section.places));
+    blocks.extend(section.advice.iter().take(1).flat_map(|advice| fix(advice, style.shell)));
+    if let [_, others @ ..] = section.advice.as_slice()
         && !others.is_empty()
     {
         let told = others.iter().flat_map(|advice| fix(advice, style.shell)).join("\n\n");
-        blocks.push(details(&count(others.len(), "more suggestion"), &told));
+        blocks.push(details(&frame::more_suggestions(others.len()), &told));
     }
-    blocks.push(format!("<sub>{}</sub>", prose(&story.more_fixes.iter().chain([&story.pointer()]).join(" "))));
+    blocks.extend(
+        (!section.footnotes.is_empty()).then(|| format!("<sub>{}</sub>", prose(sentences(&section.footnotes)))),
+    );
     blocks
 }
 
 /// Always as text too, since not every host draws Mermaid.
-fn diagrams(story: &Story) -> Vec<String> {
-    if story.diagrams.is_empty() {
+fn diagrams(section: &Section) -> Vec<String> {
+    if section.diagrams.is_empty() {
         return Vec::new();
     }
-    let as_text = fenced("text", &story.diagrams.iter().map(|drawn| plain_diagram(drawn, &story.base)).join("\n"));
-    let mut blocks = match flowchart(story) {
-        Some(chart) => vec![fenced("mermaid", &chart), details("As text", &as_text)],
+    let as_text = fenced("text", &section.diagrams.iter().map(|drawn| plain_diagram(drawn, &section.base)).join("\n"));
+    let mut blocks = match flowchart(section) {
+        Some(chart) => vec![fenced("mermaid", &chart), details(frame::AS_TEXT, &as_text)],
         None => vec![as_text],
     };
-    let mark = story.arrows().any(|arrow| arrow.marked).then(|| format!("✂ marks {}.", story.mark));
-    let dots = story.arrows().any(|arrow| arrow.is_guess()).then(|| "A dotted arrow is a guess.".to_owned());
+    let mark = section.arrows().any(|arrow| arrow.marked).then(|| format!("✂ {}", frame::scissors_mark(section.mark)));
+    let dots = section.arrows().any(|arrow| arrow.is_guess()).then(|| frame::DOTTED_IS_A_GUESS.to_owned());
     blocks.extend(mark.into_iter().chain(dots).reduce(|mark, dots| format!("{mark} {dots}")));
     blocks
 }
@@ -104,7 +117,7 @@ fn fix(advice: &Advice, shell: Shell) -> Vec<String> {
 }
 
 fn excerpts(places: &[Place]) -> Option<String> {
-    (!places.is_empty()).then(|| fenced("text", &places.iter().map(plain_excerpt).join("\n")))
+    (!places.is_empty()).then(|| fenced("text", &plain_excerpts(places)))
 }
 
 fn details(summary: &str, body: &str) -> String {
@@ -120,9 +133,9 @@ fn longest_backtick_run(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }
 
-fn prose(sentence: &str) -> String {
+fn prose(sentence: impl Worded) -> String {
     let mut written = String::new();
-    for span in spans(sentence.trim()) {
+    for span in sentence.text().spans() {
         match span {
             Span::Words(words) => words.chars().for_each(|character| push_escaped(&mut written, character)),
             Span::Code(code) => {

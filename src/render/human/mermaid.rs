@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::prose::left_out;
-use super::story::{Arrow, Depth, Diagram, Label, Place, Role, Story, Telling};
 use crate::render::Style;
-use crate::report::Report;
+use crate::render::outline::{Arrow, Depth, Diagram, Outline, Place, Section};
+use crate::report::{Piece, Report, Text};
+use crate::words::Worded;
+use crate::words::steps::{Label, Role};
 
 /// Mermaid refuses more than 500 edges or 50,000 characters, and a diagram cannot raise that.
 const ARROWS: usize = 300;
@@ -17,21 +18,21 @@ const CLASSES: &str = "  classDef create fill:#dcf5e3,stroke:#1a7f37,color:#1f23
 
 /// One flowchart, with a frame for each finding.
 pub fn mermaid(report: &Report, style: &Style) -> String {
-    let telling = Telling::new(report, style, Depth::BRIEF);
+    let outline = Outline::new(report, style, Depth::BRIEF);
     let mut chart = Chart::default();
-    let told = telling.stories().take_while(|story| chart.try_add(|chart| chart.framed(story))).count();
-    if report.findings.is_empty() {
-        chart.note(telling.all_clear());
-    } else if let Some((sentence, _)) = telling.untold(told) {
+    let told = outline.sections().take_while(|section| chart.try_add(|chart| chart.framed(section))).count();
+    if let Some(verdict) = outline.all_clear() {
+        chart.note(&verdict);
+    } else if let Some((sentence, _)) = outline.untold(told) {
         chart.note(&sentence);
     }
     chart.finish()
 }
 
 /// The diagrams of one finding, if it has any and they are within Mermaid's limits.
-pub(super) fn flowchart(story: &Story) -> Option<String> {
+pub(super) fn flowchart(section: &Section) -> Option<String> {
     let mut chart = Chart::default();
-    (!story.diagrams.is_empty() && chart.try_add(|chart| chart.diagrams(story))).then(|| chart.finish())
+    (!section.diagrams.is_empty() && chart.try_add(|chart| chart.diagrams(section))).then(|| chart.finish())
 }
 
 #[derive(Clone, Default)]
@@ -54,22 +55,25 @@ impl Chart {
     }
 
     /// The headline is a note: Mermaid draws a frame's long title over its contents.
-    fn framed(&mut self, story: &Story) {
+    fn framed(&mut self, section: &Section) {
         let (frame, note) = (self.id(), self.ids);
-        self.lines += &format!("  subgraph n{frame}[\"{}\"]\n  direction TB\n", story.kind());
-        let scope = story.scope.as_ref().map(|scope| format!(" ({scope})")).unwrap_or_default();
-        self.note(&format!("{}{scope}", story.headline));
-        if !story.diagrams.is_empty() {
+        self.lines += &format!("  subgraph n{frame}[\"{}\"]\n  direction TB\n", section.kind);
+        self.note(&crate::words::sentences([
+            Some(section.headline.clone()),
+            section.scope.as_ref().map(Text::in_brackets),
+        ]));
+        if !section.diagrams.is_empty() {
             self.lines += &format!("  n{note} ~~~ n{}\n", self.ids);
             self.arrows += 1;
         }
-        self.diagrams(story);
-        left_out(story.more_loops, "loop").iter().for_each(|more| self.note(more));
+        self.diagrams(section);
+        let cut = section.cut.as_ref().map(|cut| cut.sentence());
+        cut.iter().chain(&section.more_diagrams).for_each(|text| self.note(text));
         self.lines += "  end\n";
     }
 
-    fn diagrams(&mut self, story: &Story) {
-        story.diagrams.iter().for_each(|diagram| self.diagram(diagram));
+    fn diagrams(&mut self, section: &Section) {
+        section.diagrams.iter().for_each(|diagram| self.diagram(diagram));
     }
 
     fn diagram(&mut self, diagram: &Diagram) {
@@ -83,7 +87,7 @@ impl Chart {
     }
 
     fn step(&mut self, label: &Label) -> usize {
-        let (open, close) = match label.role {
+        let (open, close) = match label.role() {
             Role::Create => ("([", "]):::create"),
             Role::Destroy => ("{{", "}}:::destroy"),
             Role::Block => ("[", "]"),
@@ -91,13 +95,16 @@ impl Chart {
             Role::Folded => ("[[", "]]"),
         };
         let id = self.id();
-        self.lines += &format!("  n{id}{open}\"{}\"{close}\n", encode(&label.to_string()));
+        self.lines += &format!("  n{id}{open}\"{}\"{close}\n", encode(&label.text()));
         id
     }
 
-    fn note(&mut self, text: &str) {
+    fn note(&mut self, text: &Text) {
         let id = self.id();
-        self.lines += &format!("  n{id}>\"{}\"]\n", encode(&text.replace('`', "")));
+        self.lines += &format!(
+            "  n{id}>\"{}\"]\n",
+            encode(&text.map(|piece, text| if piece == Piece::Quote { "" } else { text }.into()))
+        );
     }
 
     fn id(&mut self) -> usize {

@@ -1,13 +1,8 @@
 //! Reports for people to read.
 
 mod html;
-pub(super) mod inert;
 mod markdown;
 mod mermaid;
-pub(super) mod prose;
-pub(super) mod shell;
-mod spans;
-pub(super) mod story;
 mod svg;
 mod text;
 
@@ -17,4 +12,4 @@ pub use html::view;
 pub use markdown::markdown;
 pub use mermaid::mermaid;
 pub use svg::svg;
-pub use text::text;
+pub use text::{plain_section, text};

@@ -2,27 +2,30 @@
 
 use graphviz_rust::dot_structures::{self as ast, Attribute, GraphAttributes, Id, NodeId, Stmt, Subgraph, Vertex};
 use graphviz_rust::printer::{DotPrinter, PrinterContext};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::alert;
 use crate::render::Style;
-use crate::render::human::prose::wrap;
-use crate::render::human::story::{self, Depth, Diagram, Label, Labels, Role, Story};
-use crate::report::{Certainty, Cycle, Report};
+use crate::render::inert::{tidy, tidy_label};
+use crate::render::outline::{Depth, Diagram, Section};
+use crate::render::wrap::wrap;
+use crate::report::{Certainty, Report, Text, Waits};
+use crate::words::steps::{Label, Labels, Role};
+use crate::words::{self, Worded, frame};
 
-const LEGEND: &str = "An arrow leads to what a step waits for. Bold and red: cut here. Dashed: a guess.";
 const COLUMNS: usize = 80;
 
 pub fn dot(report: &Report, style: &Style) -> String {
-    let telling = alert::telling(report, style);
-    let caption = if report.findings.is_empty() { telling.all_clear() } else { LEGEND };
+    let outline = alert::outline(report, style);
+    let caption = outline.all_clear().unwrap_or(frame::DOT_LEGEND.text());
     let font = || text("fontname", "sans-serif");
     let mut stmts = vec![
-        GraphAttributes::Graph(vec![font(), text("label", caption)]).into(),
+        GraphAttributes::Graph(vec![font(), text("label", &caption)]).into(),
         GraphAttributes::Node(vec![font(), text("shape", "box")]).into(),
         GraphAttributes::Edge(vec![font(), text("fontsize", "10")]).into(),
     ];
-    stmts.extend((1..).zip(telling.stories()).map(|(number, story)| Cluster(number).of(&story, telling.depth)));
+    stmts.extend((1..).zip(outline.sections()).map(|(number, section)| Cluster(number).of(&section, outline.depth)));
     let graph = ast::Graph::DiGraph { id: Id::Plain("tfknot".to_owned()), strict: false, stmts };
     graph.print(&mut PrinterContext::default()) + "\n"
 }
@@ -32,11 +35,15 @@ pub fn dot(report: &Report, style: &Style) -> String {
 struct Cluster(usize);
 
 impl Cluster {
-    fn of(self, story: &Story, depth: Depth) -> Stmt {
-        let title = wrap(&format!("{}: {}", story.kind(), story.headline), COLUMNS).join("\n");
+    fn of(self, section: &Section, depth: Depth) -> Stmt {
+        let title = [section.title()]
+            .into_iter()
+            .chain(section.cut.as_ref().map(|cut| cut.sentence()))
+            .flat_map(|text| wrap(&text, COLUMNS))
+            .join("\n");
         let mut stmts = vec![text("label", &title).into()];
-        match (story.cycle(), story.diagrams.first()) {
-            (Some(cycle), _) => stmts.extend(self.cycle(cycle, depth)),
+        match (section.finding.detail.waits(), section.diagrams.first()) {
+            (Some(waits), _) => stmts.extend(self.graph(waits, section, depth)),
             (None, Some(diagram)) => stmts.extend(self.diagram(diagram)),
             // Graphviz does not draw an empty cluster.
             (None, None) => stmts.push(ast::Node::new(self.id(0), vec![text("style", "invis")]).into()),
@@ -44,15 +51,15 @@ impl Cluster {
         Subgraph { id: Id::Plain(format!("cluster_{}", self.0)), stmts }.into()
     }
 
-    /// Only the waits of the short loops carry their reason, unless the whole is asked for.
-    fn cycle(self, cycle: &Cycle, depth: Depth) -> Vec<Stmt> {
-        let labels = Labels::full(cycle);
-        let marked: FxHashSet<_> = story::marked(cycle).iter().copied().collect();
-        let told: FxHashSet<_> = story::loops(cycle, depth.loops).shown.into_iter().flatten().collect();
-        let nodes = (0..cycle.nodes.len() as u32).map(|node| self.node(node, &labels.step(node)));
-        let edges = (0..).zip(&cycle.edges).map(|(index, edge)| {
-            let reason = (!depth.folds || told.contains(&index)).then(|| edge.reason.phrase());
-            self.edge([edge.from, edge.to], reason, edge.certainty, marked.contains(&index))
+    /// Only the waits of the diagrams and of the cut carry their reason, unless the whole is asked for.
+    fn graph(self, waits: Waits, section: &Section, depth: Depth) -> Vec<Stmt> {
+        let labels = Labels::full(waits);
+        let [marked, cut] = [waits.marked, waits.cut].map(|edges| edges.iter().copied().collect::<FxHashSet<_>>());
+        let told: FxHashSet<_> = section.diagrams.iter().flat_map(|diagram| &diagram.path).chain(&cut).collect();
+        let nodes = (0..waits.nodes.len() as u32).map(|node| self.node(node, &tidy_label(labels.step(node))));
+        let edges = (0..).zip(waits.edges).map(|(index, edge)| {
+            let reason = (!depth.folds || told.contains(&index)).then(|| tidy(words::waits::reason(&labels, edge)));
+            self.edge([edge.from, edge.to], reason.as_ref(), edge.certainty, marked.contains(&index))
         });
         nodes.chain(edges).collect()
     }
@@ -67,16 +74,16 @@ impl Cluster {
     }
 
     fn node(self, index: u32, label: &Label) -> Stmt {
-        let look = match label.role {
+        let look = match label.role() {
             Role::Create => Some(text("style", "rounded")),
             Role::Destroy => Some(text("shape", "octagon")),
             Role::Wiring | Role::Folded => Some(text("shape", "plaintext")),
             Role::Block => None,
         };
-        ast::Node::new(self.id(index), [text("label", &label.to_string())].into_iter().chain(look).collect()).into()
+        ast::Node::new(self.id(index), [text("label", &label.text())].into_iter().chain(look).collect()).into()
     }
 
-    fn edge(self, ends: [u32; 2], reason: Option<&str>, certainty: Certainty, marked: bool) -> Stmt {
+    fn edge(self, ends: [u32; 2], reason: Option<&Text>, certainty: Certainty, marked: bool) -> Stmt {
         let mut attributes = Vec::from_iter(reason.map(|reason| text("label", &wrap(reason, COLUMNS / 3).join("\n"))));
         if certainty == Certainty::Inferred {
             attributes.push(text("style", "dashed"));

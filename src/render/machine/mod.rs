@@ -6,6 +6,7 @@ mod github;
 mod gitlab;
 mod json;
 mod junit;
+mod line;
 mod sarif;
 
 pub use dot::dot;
@@ -13,4 +14,5 @@ pub use github::github;
 pub use gitlab::gitlab;
 pub use json::{json, json_schema};
 pub use junit::junit;
+pub use line::line;
 pub use sarif::sarif;

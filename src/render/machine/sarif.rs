@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::alert::{self, Alert, Anchor};
 use super::json::pretty;
 use crate::render::Style;
-use crate::render::human::prose::{capitalised, count};
-use crate::render::human::story::{Arrow, Diagram};
-use crate::report::{Code, Report};
+use crate::render::outline::{Arrow, Diagram};
+use crate::report::{Code, Report, Text};
+use crate::words::frame;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// As many as GitHub shows.
@@ -19,13 +19,12 @@ const RELATED_LOCATIONS: usize = 100;
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn sarif(report: &Report, style: &Style) -> String {
-    let telling = alert::telling(report, style);
-    let codes: Vec<_> = report.findings.iter().map(|finding| finding.code).unique().collect();
-    let results: Vec<_> = alert::alerts(&telling).take(RESULTS).map(|alert| result(&alert)).collect();
-    let left_out = report.findings.len() - results.len();
-    let no_room = (left_out > 0).then(|| format!("No room for {}.", count(left_out, "more finding")));
-    let notification = |text: String| json!({ "level": "warning", "message": message(&text) });
-    let notifications: Vec<_> = telling.gaps().into_iter().chain(no_room).map(notification).collect();
+    let outline = alert::outline(report, style);
+    let codes: Vec<_> = report.findings.iter().chain(&report.warnings).map(|finding| finding.code).unique().collect();
+    let results: Vec<_> = alert::alerts(&outline).take(RESULTS).map(|alert| result(&alert)).collect();
+    let no_room = frame::no_room(outline.len() - results.len());
+    let notification = |text: Text| json!({ "level": "warning", "message": message(&text) });
+    let notifications: Vec<_> = outline.gaps().into_iter().chain(no_room).map(notification).collect();
     let mut run = json!({
         "tool": { "driver": {
             "name": "tfknot",
@@ -55,35 +54,35 @@ fn rule(code: Code) -> Value {
         "id": code.name(),
         "shortDescription": { "text": code.title() },
         "fullDescription": { "text": format!("{}.", code.title()) },
-        "help": { "text": format!("Run `tfknot explain {}`.", code.name()), "markdown": code.page() },
+        "help": { "text": frame::rule_help(code), "markdown": code.page() },
     })
 }
 
 fn result(alert: &Alert) -> Value {
-    let story = &alert.story;
-    let places = story.advice.iter().flat_map(|advice| &advice.places).chain(&story.places);
+    let section = &alert.section;
+    let places = section.advice.iter().flat_map(|advice| &advice.places).chain(&section.places);
     let own_places = places.filter(|place| !place.at.downloaded).unique_by(|place| (&place.at.file, place.at.line));
     let related: Vec<_> = own_places.take(RELATED_LOCATIONS).collect();
-    let headline = format!("{}.", capitalised(&alert.title()));
+    let headline = frame::heading(section.title()).ending_in(".");
     let mut text = [headline].into_iter().chain(alert.paragraphs()).map(|text| escape(&text)).join("\n\n");
     if !related.is_empty() {
         // GitHub shows a related location only where the message links to it.
         let link_text = |text: &str| escape(&text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"));
         let links = (1..).zip(&related).map(|(id, place)| format!("[{}]({id})", link_text(&place.position())));
-        text += &format!("\n\nSee {}.", { links }.join(", "));
+        text += &format!("\n\n{}", frame::see(&{ links }.join(", ")));
     }
     let related = (1..)
         .zip(related)
-        .map(|(id, place)| json!({ "id": id, "physicalLocation": physical(&Anchor::new(story, place.at)) }));
+        .map(|(id, place)| json!({ "id": id, "physicalLocation": physical(&Anchor::new(section, place.at)) }));
     json!({
-        "ruleId": story.finding.code.name(),
-        "level": if alert.is_failure() { "error" } else { "warning" },
+        "ruleId": section.finding.code.name(),
+        "level": alert.level(),
         "message": { "text": text },
         "locations": alert.anchor.iter().map(|anchor| json!({ "physicalLocation": physical(anchor) })).collect::<Vec<_>>(),
         "relatedLocations": related.collect::<Vec<_>>(),
-        "codeFlows": story.diagrams.iter().map(|diagram| code_flow(alert, diagram)).collect::<Vec<_>>(),
+        "codeFlows": section.diagrams.iter().map(|diagram| code_flow(alert, diagram)).collect::<Vec<_>>(),
         "partialFingerprints": { "tfknot/v1": alert.fingerprint },
-        "properties": { "kind": story.finding.detail.kind(), "certainty": story.finding.certainty },
+        "properties": { "kind": section.finding.detail.kind(), "certainty": section.finding.certainty },
     })
 }
 
@@ -91,7 +90,7 @@ fn result(alert: &Alert) -> Value {
 fn code_flow(alert: &Alert, diagram: &Diagram) -> Value {
     let step = |arrow: &Arrow| {
         let mut location = json!({ "message": message(&format!("{} ({})", arrow.sentence, arrow.confidence())) });
-        let own = arrow.place().filter(|at| !at.downloaded).map(|at| Anchor::new(&alert.story, at));
+        let own = arrow.place().filter(|at| !at.downloaded).map(|at| Anchor::new(&alert.section, at));
         if let Some(anchor) = own.as_ref().or(alert.anchor.as_ref()) {
             location["physicalLocation"] = physical(anchor);
         }

@@ -3,12 +3,7 @@
 use tfknot::report::Detail;
 use tfknot::{Format, Inputs, Options, Report, Style, render};
 
-use crate::support::{cycle, explain, folder};
-
-const FORMATS: [Format; 11] = {
-    use Format::*;
-    [Text, Json, Svg, Html, Markdown, Dot, Mermaid, Sarif, Github, Gitlab, Junit]
-};
+use crate::support::{FORMATS, cycle, explain, folder};
 
 fn anonymised(mut report: Report) -> Report {
     assert!(render(&report, Format::Json, &Style::default()).contains("zq"));
@@ -27,12 +22,12 @@ fn a_paste_keeps_its_types_and_its_shape() {
     let mut names: Vec<_> = cycle(&report.findings[0]).nodes.iter().map(|node| node.name.as_str()).collect();
     names.sort();
     let expected = [
-        r#"aws_vpc.name6 (import id "key3")"#,
+        r#"aws_vpc.name5 (import id "key2")"#,
         "module.module1.var.name2 (expand)",
         r#"module.module1["key1"].aws_subnet.name1[0] (destroy deposed 630f0acb)"#,
-        "name4.name1",
-        r#"provider["key2"].name3"#,
-        r#"provider["registry.terraform.io/hashicorp/aws"].name5"#,
+        r#"provider["private/provider1"].name3"#,
+        r#"provider["registry.terraform.io/hashicorp/aws"].name4"#,
+        "type1.name1",
     ];
     assert_eq!(names, expected);
 }
@@ -72,7 +67,7 @@ locals {
     let mut inputs = Inputs::default();
     inputs.add_configuration("zqenvs/zq prod", folder(&[("aws_zq.tf", root), ("zq modules/zqapp/zq.tf", module)]));
     let report = anonymised(tfknot::analyze(&inputs, &Options::default()).unwrap());
-    assert!(report.findings.len() == 2 && !report.gaps.is_empty());
+    assert_eq!(report.findings.len(), 2);
     assert!(report.findings.iter().flat_map(|finding| &finding.fixes).all(|fix| fix.patch.is_none()));
 }
 

@@ -2,21 +2,23 @@
 
 use html_escape::encode_text;
 
-use crate::render::human::inert::is_unsafe;
-use crate::render::human::spans::{Span, spans};
-use crate::render::human::story::{Listing, Place, Tone};
+use crate::render::inert::is_unsafe;
+use crate::render::outline::{Listing, Place, Tone};
+use crate::report::Span;
+use crate::words::Worded;
+use crate::words::frame::{self, ListingKind};
 
 /// A sentence, with its code set as code.
-pub fn prose(sentence: &str) -> String {
+pub fn prose(sentence: impl Worded) -> String {
     let span = |span| match span {
         Span::Words(words) => encode_text(words).into_owned(),
         Span::Code(code) => format!("<code>{}</code>", encode_text(code)),
     };
-    spans(sentence).into_iter().map(span).collect()
+    sentence.text().spans().into_iter().map(span).collect()
 }
 
 /// An element of that tag and class for each sentence.
-pub fn each<'a>(tag: &str, class: &str, sentences: impl IntoIterator<Item = &'a String>) -> String {
+pub fn each(tag: &str, class: &str, sentences: impl IntoIterator<Item: Worded>) -> String {
     let class = if class.is_empty() { String::new() } else { format!(" class=\"{class}\"") };
     sentences.into_iter().map(|sentence| format!("<{tag}{class}>{}</{tag}>\n", prose(sentence))).collect()
 }
@@ -36,17 +38,19 @@ pub fn excerpt(lead: &str, place: &Place) -> String {
 
 /// Text with a button that copies it byte for byte.
 pub fn listing(listing: &Listing) -> String {
-    let line = |line: String| match listing.kind.tone(&line) {
+    let line = |line: String| match listing.tone(&line) {
         Tone::Added => format!("<ins>{}</ins>\n", encode_text(&line)),
         Tone::Removed => format!("<del>{}</del>\n", encode_text(&line)),
         Tone::Aside => format!("<span class=\"muted\">{}</span>\n", encode_text(&line)),
         Tone::Plain => format!("{}\n", encode_text(&line)),
     };
+    let class = if listing.kind == ListingKind::Commands { "commands" } else { "source" };
     format!(
         "<div class=\"listing\"><div class=\"bar\"><span>{}</span><button type=\"button\" \
-         data-copy=\"{}\">Copy</button></div><pre tabindex=\"0\">{}</pre></div>\n",
+         data-copy=\"{}\">{}</button></div><pre class=\"{class}\" tabindex=\"0\">{}</pre></div>\n",
         prose(&listing.caption),
         percent_encoded(&listing.exact),
+        frame::button::COPY,
         listing.lines().map(line).collect::<String>()
     )
 }

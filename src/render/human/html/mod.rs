@@ -8,27 +8,15 @@ use html_escape::encode_text;
 use markup::{each, excerpt, listing, prose};
 use sha2::{Digest, Sha256};
 
-use super::prose::capitalised;
-use super::story::{Advice, Depth, Story, Telling};
 use super::svg;
 use crate::render::Style;
-use crate::report::Report;
+use crate::render::outline::{Advice, Depth, Outline, Section};
+use crate::report::{Report, Text};
+use crate::words::Worded;
+use crate::words::frame;
 
 const STYLE_SHEET: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
-
-/// A page scrolls, so it can hold more than a terminal.
-const DEPTH: Depth = Depth {
-    findings: 30,
-    headlines: 200,
-    loops: 5,
-    fixes: 10,
-    places: 20,
-    names: 30,
-    rows_of_best_fix: 10_000,
-    rows_of_others: 1_000,
-    folds: true,
-};
 
 /// The view in a page whose policy allows its own style and script, and nothing else.
 pub fn html(report: &Report, style: &Style) -> String {
@@ -50,55 +38,67 @@ pub fn html(report: &Report, style: &Style) -> String {
 <body>
 <main>
 {}</main>
-<footer>Written by tfknot {}</footer>
+<footer>{}</footer>
 <script>{script}</script>
 </body>
 </html>
 "#,
         hash(&style_sheet),
         hash(&script),
-        encode_text(&Telling::new(report, style, DEPTH).title()),
+        encode_text(&Outline::new(report, style, Depth::PAGE).title()),
         view(report, style),
-        env!("CARGO_PKG_VERSION"),
+        frame::written_by(),
     )
 }
 
 /// The findings and gaps, without the page around them.
 pub fn view(report: &Report, style: &Style) -> String {
-    let telling = Telling::new(report, style, DEPTH);
+    let outline = Outline::new(report, style, Depth::PAGE);
     let mut view = String::new();
-    if report.findings.is_empty() {
-        view += &format!("<section class=\"card\"><h2 class=\"good\">{}</h2></section>\n", telling.all_clear());
-    }
-    if let Some(overview) = telling.overview() {
-        view += &format!("<p class=\"overview\">Found {overview}.</p>\n");
-    }
-    view.extend(telling.stories().map(|story| finding(&story, style.whole)));
-    if let Some((sentence, headlines)) = telling.untold(telling.told()) {
-        view += &listed("card", &sentence, &headlines);
+    view.extend(
+        outline
+            .all_clear()
+            .map(|it| format!("<section class=\"card\"><h2 class=\"good\">{}</h2></section>\n", prose(it))),
+    );
+    view += &each("p", "overview", outline.overview().map(|overview| overview.ending_in(".")));
+    view.extend(outline.sections().map(|section| finding(&section, &outline)));
+    if let Some((sentence, headlines)) = outline.untold(outline.told) {
+        view += &listed("card", sentence, &headlines);
     }
     if !report.gaps.is_empty() {
-        view += &listed("card gaps", Telling::GAPS_TITLE, &telling.gaps());
+        view += &listed("card gaps", frame::GAPS, &outline.gaps());
     }
     view
 }
 
-fn listed(class: &str, title: &str, items: &[String]) -> String {
+fn listed(class: &str, title: impl Worded, items: &[Text]) -> String {
     format!("<section class=\"{class}\"><h3>{}</h3><ul>\n{}</ul></section>\n", prose(title), each("li", "", items))
 }
 
-fn finding(story: &Story, whole: bool) -> String {
-    let scope = each("span", "", &story.scope) + &story.cycle().map(figure::meter).unwrap_or_default();
+fn finding(section: &Section, outline: &Outline) -> String {
+    let scope = each("span", "", &section.scope) + &section.cycle().map(figure::meter).unwrap_or_default();
+    let cut = section.cut.iter().map(|cut| {
+        let class = if cut.is_marked { "cut marked" } else { "cut" };
+        format!("<p>{}:</p><ul class=\"{class}\">\n{}</ul>\n", prose(&cut.lead), each("li", "", &cut.waits))
+    });
+    let ink = if section.is_warning { "caution" } else { "bad" };
     let parts = [
-        format!("<h2><span class=\"bad\">{}:</span> {}</h2>\n", capitalised(&story.kind()), prose(&story.headline)),
+        format!(
+            "<h2><span class=\"{ink}\">{}:</span> {}</h2>\n",
+            frame::heading(&section.kind),
+            prose(&section.headline)
+        ),
         format!("<p class=\"scope\">{scope}</p>\n"),
-        each("p", "", &story.paragraphs),
-        figure::loops(story),
-        each("p", "", &story.remarks),
-        story.places.iter().map(|place| excerpt("", place)).collect(),
-        story.advice.iter().map(fix).collect(),
-        story.cycle().map(|cycle| figure::component(cycle, story, whole)).unwrap_or_default(),
-        each("p", "muted", story.more_fixes.iter().chain([&story.pointer()])),
+        each("p", "", &section.paragraphs),
+        figure::loops(section),
+        each("p", "muted", &section.more_diagrams),
+        cut.collect(),
+        each("p", "", &section.remarks),
+        section.places.iter().map(|place| excerpt("", place)).collect(),
+        section.advice.iter().map(fix).collect(),
+        figure::shape(section, outline.style.whole),
+        section.cycle().map(|cycle| figure::every_wait(cycle, section, outline)).unwrap_or_default(),
+        each("p", "muted", &section.footnotes),
     ];
     format!("<article class=\"card\">\n{}</article>\n", parts.concat())
 }

@@ -3,7 +3,8 @@
 use html_escape::encode_text;
 use unicode_width::UnicodeWidthChar;
 
-use crate::render::human::spans::{Span, spans};
+use crate::report::Span;
+use crate::words::Worded;
 
 /// Text in one style. `class` names rules of the picture's style sheet.
 #[derive(Clone, Debug)]
@@ -18,12 +19,12 @@ impl Run {
     }
 
     /// A sentence, with its code set as code.
-    pub fn prose(class: &str, sentence: &str) -> Vec<Run> {
+    pub fn prose(class: &str, sentence: impl Worded) -> Vec<Run> {
         let run = |span| match span {
             Span::Words(words) => Run::new(class, words),
             Span::Code(code) => Run::new(format!("code {class}").trim(), code),
         };
-        spans(sentence).into_iter().map(run).collect()
+        sentence.text().spans().into_iter().map(run).collect()
     }
 }
 

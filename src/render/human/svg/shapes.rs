@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::canvas::rectangle;
 use super::flow::{Flow, Run};
-use crate::render::human::story::{Arrow, Label, Role};
+use crate::render::outline::{Arrow, Link};
+use crate::words::steps::{Label, Role};
 
 pub type Point = (f64, f64);
 
@@ -22,16 +23,17 @@ pub struct StepBox {
 
 impl StepBox {
     pub fn new(label: &Label, room: f64) -> StepBox {
-        let (verb, name) = match label.role {
-            Role::Create => ("bold good", "code"),
-            Role::Destroy => ("bold bad", "code"),
-            Role::Folded => ("bold muted", "code muted"),
-            Role::Block | Role::Wiring => ("bold", "code"),
+        let (verb, name) = match label.role() {
+            Role::Create => ("bold good", ""),
+            Role::Destroy => ("bold bad", ""),
+            Role::Folded => ("bold muted", "muted"),
+            Role::Block | Role::Wiring => ("bold", ""),
         };
-        let verb = (!label.verb.is_empty()).then(|| Run::new(verb, &format!("{} ", label.verb)));
-        let aside = label.aside.as_ref().map(|aside| Run::new("muted", &format!(" ({aside})")));
-        let runs: Vec<_> = [verb, Some(Run::new(name, &label.name)), aside].into_iter().flatten().collect();
-        StepBox { role: label.role, text: Flow::new(&runs, 13.5, room - inset(label.role) - PADDING) }
+        let verb = (!label.verb().is_empty()).then(|| Run::new(verb, &format!("{} ", label.verb())));
+        let aside =
+            label.aside.as_ref().map(|aside| Run::new("muted", &format!(" ({})", aside.replace(' ', "\u{a0}"))));
+        let runs: Vec<_> = verb.into_iter().chain(Run::prose(name, &label.name)).chain(aside).collect();
+        StepBox { role: label.role(), text: Flow::new(&runs, 13.5, room - inset(label.role()) - PADDING) }
     }
 
     pub fn width(&self) -> f64 {
@@ -42,8 +44,14 @@ impl StepBox {
         self.text.height() + 17.0
     }
 
-    pub fn draw(&self, (x, y): Point, width: f64) -> String {
-        outline(self.role, [x, y, width, self.height()]) + &self.text.draw(x + inset(self.role), y + 8.5)
+    /// With `opens`, it is a button that shows the picture with that number.
+    pub fn draw(&self, (x, y): Point, (width, height): Point, opens: Option<usize>) -> String {
+        let text = self.text.draw(x + inset(self.role), y + (height - self.text.height()) / 2.0);
+        let drawn = outline(self.role, [x, y, width, height]) + &text;
+        match opens {
+            Some(view) => format!("<g role=\"button\" tabindex=\"0\" data-open=\"{view}\">{drawn}</g>\n"),
+            None => drawn,
+        }
     }
 }
 
@@ -78,14 +86,30 @@ pub fn outline(role: Role, area @ [x, y, width, height]: [f64; 4]) -> String {
 }
 
 /// Groups what is drawn for one arrow. With `choice`, it is a button that shows that entry of the page's list.
-pub fn arrow_group(arrow: &Arrow, choice: Option<usize>, drawn: &str) -> String {
-    let class = arrow_class(arrow.marked, arrow.is_guess());
+pub fn arrow_group(arrow: &Arrow, class: &str, choice: Option<usize>, drawn: &str) -> String {
     let button = choice.map(|index| {
         let name = encode_double_quoted_attribute(&arrow.sentence);
         format!(" role=\"button\" tabindex=\"0\" aria-pressed=\"false\" aria-label=\"{name}\" data-wait=\"{index}\"")
     });
     let title = encode_text(&arrow.sentence);
     format!("<g class=\"{class}\"{}><title>{title}</title>\n{drawn}</g>\n", button.unwrap_or_default())
+}
+
+/// A shape's arrow through the points, with any scissors at `middle`.
+pub fn link(wait: &Link, points: &[Point], middle: Point, interactive: bool) -> String {
+    let arrow = &wait.arrow;
+    let class = arrow_class(arrow.marked, arrow.is_guess()) + if wait.is_other_cut { " cut" } else { "" };
+    let drawn = shaft(points) + &arrow.marked.then(|| scissors(middle)).unwrap_or_default();
+    arrow_group(arrow, &class, interactive.then_some(wait.edge as usize), &drawn)
+}
+
+/// A step's place in an order.
+pub fn number((x, y): Point, rank: usize) -> String {
+    format!(
+        "<circle class=\"rank\" cx=\"{x}\" cy=\"{y}\" r=\"9\"/><text class=\"bold on-rank\" x=\"{x}\" y=\"{}\" \
+         font-size=\"11\" text-anchor=\"middle\">{rank}</text>\n",
+        y + 4.0
+    )
 }
 
 pub fn arrow_class(marked: bool, guess: bool) -> String {
@@ -126,6 +150,9 @@ pub fn distance(a: Point, b: Point) -> f64 {
 }
 
 fn towards(from: Point, to: Point, length: f64) -> Point {
-    let share = length / distance(from, to).max(0.01);
+    between(from, to, length / distance(from, to).max(0.01))
+}
+
+pub fn between(from: Point, to: Point, share: f64) -> Point {
     (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }

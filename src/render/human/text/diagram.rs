@@ -3,15 +3,21 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
-use crate::render::human::prose::wrap;
-use crate::render::human::story::{Arrow, Diagram, Label, Labels, Place, Role, every_arrow};
+use crate::render::inert::{tidy, tidy_label};
+use crate::render::outline::{Arrow, Diagram, Place, every_arrow};
+use crate::render::wrap::wrap;
 use crate::report::Cycle;
+use crate::words::frame::{self, Thing};
+use crate::words::steps::{Label, Labels, Role};
+use crate::words::waits;
 
 /// The columns before an arrow's caption.
 const GUTTER: usize = 8;
 
 pub fn diagram(page: &mut Page, diagram: &Diagram, base: &str) {
-    let column = diagram.arrows().map(|arrow| arrow.caption.width()).max().unwrap_or(0);
+    let widest = |width: fn(&Arrow) -> usize| diagram.arrows().map(width).max().unwrap_or(0);
+    let room = page.width.saturating_sub(GUTTER + widest(|arrow| arrow.confidence().width()) + 4);
+    let column = widest(|arrow| arrow.caption.width()).min(room);
     for (index, row) in diagram.rows.iter().enumerate() {
         let (is_first, is_last) = (index == 0, index + 1 == diagram.rows.len());
         let (beside_step, beside_arrow, below) = match (diagram.is_loop(), is_first, is_last) {
@@ -31,28 +37,28 @@ pub fn diagram(page: &mut Page, diagram: &Diagram, base: &str) {
 
 /// Every wait of a cycle, under the step that waits.
 pub fn every_wait(page: &mut Page, cycle: &Cycle, base: &str) {
-    let labels = Labels::short(cycle);
-    let mut waits: Vec<_> = cycle.edges.iter().zip(every_arrow(cycle, &labels)).collect();
-    waits.sort_by_key(|(edge, _)| edge.from);
+    let labels = Labels::short(cycle.waits());
+    let mut all: Vec<_> = cycle.edges.iter().zip(every_arrow(&labels)).collect();
+    all.sort_by_key(|(edge, _)| edge.from);
     let mut waiter = None;
-    for (edge, wait) in waits {
+    for (edge, mut wait) in all {
         if waiter.replace(edge.from) != Some(edge.from) {
-            page.line(&format!("  - {}", label(page, &labels.step(edge.from))));
+            page.line(&format!("  - {}", label(page, &tidy_label(labels.step(edge.from)))));
         }
-        let caption = format!("waits for {}, as {}", labels.step(edge.to), edge.reason.phrase());
-        arrow(page, &Arrow { caption, ..wait }, ["", ""], 0, base);
+        wait.caption = tidy(waits::predicate(&labels, edge));
+        arrow(page, &wait, ["", ""], 0, base);
     }
 }
 
 fn label(page: &Page, label: &Label) -> String {
-    let ink = match label.role {
+    let ink = match label.role() {
         Role::Create => GREEN,
         Role::Destroy => RED,
         _ => PLAIN,
     };
-    let name_ink = if label.role == Role::Folded { DIM } else { BOLD };
+    let name_ink = if label.role() == Role::Folded { DIM } else { BOLD };
     let aside = label.aside.as_ref().map(|aside| format!("({aside})")).unwrap_or_default();
-    let parts = [page.paint(ink, &label.verb), page.paint(name_ink, &label.name), aside];
+    let parts = [page.paint(ink, label.verb()), page.paint(name_ink, &label.name), aside];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
@@ -76,10 +82,10 @@ fn arrow(page: &mut Page, arrow: &Arrow, [rail, below]: [&str; 2], column: usize
         page.line(&format!("  {gutter}{line}"));
         gutter.clone_from(&below);
     }
-    for (lead, at) in arrow.locations.iter().take(1).map(|at| ("at", at)).chain(arrow.via.map(|at| ("via", at))) {
+    for (is_via, at) in arrow.locations.iter().take(1).map(|at| (false, at)).chain(arrow.via().map(|at| (true, at))) {
         let place = Place::new(base, at);
-        let others = if lead == "at" { arrow.locations.len() - 1 } else { 0 };
-        let others = if others > 0 { format!(" (and {others} more)") } else { String::new() };
+        let others = frame::and_more(if is_via { 0 } else { arrow.locations.len() - 1 }, Thing::Place);
+        let (lead, others) = (frame::place_lead(is_via), others.map(|more| format!(" ({more})")).unwrap_or_default());
         let position = page.paint(if at.downloaded { DIM } else { CYAN }, &place.position());
         page.line(&format!("  {below}{lead} {position}  {}{others}", place.reference(page.width / 3 * 2)));
     }

@@ -4,52 +4,60 @@ mod diagram;
 mod excerpt;
 mod page;
 
+use excerpt::excerpt;
 use page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
-use super::story::{Advice, Depth, Diagram, Listing, ListingKind, Place, Story, Telling, Tone};
 use crate::render::Style;
-use crate::report::Report;
+use crate::render::outline::{Advice, Depth, Diagram, Listing, Outline, Place, Section, Tone};
+use crate::report::{Detail, Report};
+use crate::words::frame::{self, ListingKind};
 
 /// Under "Fix 1  ".
 const INDENT: usize = 7;
 
 /// The answer first, then the proof, then what to do. Empty where nothing is wrong.
 pub fn text(report: &Report, style: &Style) -> String {
-    if report.findings.is_empty() {
+    let mut outline = Outline::new(report, style, Depth::BRIEF);
+    outline.at_terminal = true;
+    if outline.all_clear().is_some() {
         return String::new();
     }
-    let telling = Telling { at_terminal: true, ..Telling::new(report, style, Depth::BRIEF) };
     let mut page = Page::new(style);
-    let overview = telling.overview();
-    if let Some(overview) = &overview {
-        page.paragraph(0, BOLD, &format!("Found {overview}."));
-    }
-    for story in telling.stories() {
+    let overview = outline.overview();
+    overview.iter().for_each(|overview| page.paragraph(0, BOLD, overview.ending_in(".")));
+    for section in outline.sections() {
         if overview.is_some() {
             rule(&mut page);
         }
-        finding(&mut page, &story, style.whole);
+        finding(&mut page, &section, style.whole);
     }
-    if let Some((sentence, headlines)) = telling.untold(telling.told()) {
+    if let Some((sentence, headlines)) = outline.untold(outline.told) {
         rule(&mut page);
-        page.paragraph(0, BOLD, &sentence);
+        page.paragraph(0, BOLD, sentence);
         headlines.iter().for_each(|headline| page.hanging(("  - ", PLAIN), PLAIN, headline));
     }
     page.gap();
-    telling.gaps().iter().for_each(|gap| page.hanging(("note: ", YELLOW.bold()), PLAIN, gap));
+    outline.gaps().iter().for_each(|gap| page.hanging((&format!("{}: ", frame::NOTE), YELLOW.bold()), PLAIN, gap));
     page.finish()
 }
 
-/// One loop or chain without colour, for formats that quote it.
-pub(super) fn plain_diagram(drawn: &Diagram, base: &str) -> String {
+/// For formats that quote a part of the text, without colour.
+fn plain(write: impl FnOnce(&mut Page)) -> String {
     let mut page = Page::new(&Style::default());
-    diagram::diagram(&mut page, drawn, base);
+    write(&mut page);
     page.finish()
 }
 
-/// One excerpt without colour, for formats that quote it.
-pub(super) fn plain_excerpt(place: &Place) -> String {
-    excerpt::excerpt(place, Page::new(&Style::default()).width, false).join("\n")
+pub fn plain_section(section: &Section, whole: bool) -> String {
+    plain(|page| finding(page, section, whole))
+}
+
+pub(super) fn plain_diagram(drawn: &Diagram, base: &str) -> String {
+    plain(|page| diagram::diagram(page, drawn, base))
+}
+
+pub(super) fn plain_excerpts(places: &[Place]) -> String {
+    plain(|page| places.iter().for_each(|place| excerpt(page, 0, place)))
 }
 
 fn rule(page: &mut Page) {
@@ -57,43 +65,52 @@ fn rule(page: &mut Page) {
     page.line(&page.paint(DIM, &"─".repeat(page.width)));
 }
 
-fn finding(page: &mut Page, story: &Story, whole: bool) {
-    let lead = format!("{}: ", story.kind());
-    page.hanging((&lead, RED.bold()), BOLD, &story.headline);
-    if let Some(scope) = &story.scope {
-        page.paragraph(lead.len(), DIM, &format!("({scope})"));
-    }
-    for paragraph in &story.paragraphs {
+fn finding(page: &mut Page, section: &Section, whole: bool) {
+    let lead = format!("{}: ", section.kind);
+    let ink = match section.finding.detail {
+        Detail::Dependency(_) => CYAN,
+        _ if section.is_warning => YELLOW,
+        _ => RED,
+    };
+    page.hanging((&lead, ink.bold()), BOLD, &section.headline);
+    section.scope.iter().for_each(|scope| page.paragraph(lead.len(), DIM, scope.in_brackets()));
+    for paragraph in &section.paragraphs {
         page.gap();
         page.paragraph(0, PLAIN, paragraph);
     }
-    proof(page, story);
-    for advice in &story.advice {
+    proof(page, section);
+    for advice in &section.advice {
         page.gap();
         fix(page, advice);
     }
-    if let Some(cycle) = story.cycle().filter(|_| whole) {
+    if let Some(cycle) = section.cycle().filter(|_| whole) {
         page.gap();
-        page.paragraph(0, BOLD, "Every wait:");
-        diagram::every_wait(page, cycle, &story.base);
+        page.line(&page.paint(BOLD, &format!("{}:", frame::EVERY_WAIT)));
+        diagram::every_wait(page, cycle, &section.base);
     }
     page.gap();
-    story.more_fixes.iter().chain([&story.pointer()]).for_each(|line| page.paragraph(0, DIM, line));
+    section.footnotes.iter().for_each(|line| page.paragraph(0, DIM, line));
 }
 
-fn proof(page: &mut Page, story: &Story) {
-    for (index, drawn) in story.diagrams.iter().enumerate() {
+fn proof(page: &mut Page, section: &Section) {
+    for (index, drawn) in section.diagrams.iter().enumerate() {
         page.gap();
-        story.diagram_title(index).iter().for_each(|title| page.paragraph(2, DIM, title));
-        diagram::diagram(page, drawn, &story.base);
+        section.diagram_title(index).iter().for_each(|title| page.paragraph(2, DIM, title));
+        diagram::diagram(page, drawn, &section.base);
     }
     page.gap();
-    if story.arrows().any(|arrow| arrow.marked) {
-        page.hanging(("✂ ", RED.bold()), DIM, &format!("marks {}.", story.mark));
+    if section.arrows().any(|arrow| arrow.marked) {
+        page.hanging(("✂ ", RED.bold()), DIM, frame::scissors_mark(section.mark));
     }
-    story.remarks.iter().for_each(|remark| page.paragraph(0, PLAIN, remark));
+    section.more_diagrams.iter().for_each(|more| page.paragraph(0, DIM, more));
+    if let Some(cut) = &section.cut {
+        page.paragraph(0, PLAIN, cut.lead.ending_in(":"));
+        let bullet = if cut.is_marked { ("  ✂ ", RED.bold()) } else { ("  - ", PLAIN) };
+        cut.waits.iter().for_each(|wait| page.hanging(bullet, PLAIN, wait));
+    }
+    section.remarks.iter().for_each(|remark| page.paragraph(0, PLAIN, remark));
     page.gap();
-    places(page, 2, &story.places);
+    section.places.iter().for_each(|place| excerpt(page, 2, place));
 }
 
 fn fix(page: &mut Page, advice: &Advice) {
@@ -104,7 +121,7 @@ fn fix(page: &mut Page, advice: &Advice) {
         page.paragraph(INDENT, PLAIN, &advice.summary);
     }
     advice.cautions.iter().for_each(|caution| page.paragraph(INDENT, YELLOW, caution));
-    places(page, INDENT, &advice.places);
+    advice.places.iter().for_each(|place| excerpt(page, INDENT, place));
     advice.listings.iter().for_each(|shown| listing(page, shown));
     advice.notes.iter().for_each(|note| page.paragraph(INDENT, PLAIN, note));
     if let Some(check) = &advice.check {
@@ -112,19 +129,11 @@ fn fix(page: &mut Page, advice: &Advice) {
     }
 }
 
-fn places(page: &mut Page, indent: usize, places: &[Place]) {
-    for place in places {
-        for line in excerpt::excerpt(place, page.width - indent, page.colour) {
-            page.line(&format!("{:indent$}{line}", ""));
-        }
-    }
-}
-
 /// Never wrapped, so that it can be copied.
 fn listing(page: &mut Page, listing: &Listing) {
-    page.paragraph(INDENT, DIM, &format!("{}:", listing.caption));
+    page.paragraph(INDENT, DIM, listing.caption.ending_in(":"));
     for line in listing.lines() {
-        let ink = match listing.kind.tone(&line) {
+        let ink = match listing.tone(&line) {
             Tone::Added => GREEN,
             Tone::Removed => RED,
             Tone::Aside => DIM,

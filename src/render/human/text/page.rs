@@ -4,7 +4,8 @@ use anstyle::{AnsiColor, Style as Ink};
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::Style;
-use crate::render::human::prose::wrap;
+use crate::render::wrap::wrap;
+use crate::words::Worded;
 
 pub const PLAIN: Ink = Ink::new();
 pub const BOLD: Ink = Ink::new().bold();
@@ -46,14 +47,14 @@ impl Page {
         }
     }
 
-    pub fn paragraph(&mut self, indent: usize, ink: Ink, text: &str) {
+    pub fn paragraph(&mut self, indent: usize, ink: Ink, text: impl Worded) {
         self.hanging((&" ".repeat(indent), PLAIN), ink, text);
     }
 
     /// A paragraph whose lines all start where its lead ends.
-    pub fn hanging(&mut self, (lead, lead_ink): (&str, Ink), ink: Ink, text: &str) {
+    pub fn hanging(&mut self, (lead, lead_ink): (&str, Ink), ink: Ink, text: impl Worded) {
         let mut margin = self.paint(lead_ink, lead);
-        for line in wrap(text, self.width.saturating_sub(lead.width())) {
+        for line in wrap(&text.text(), self.width.saturating_sub(lead.width())) {
             self.line(&format!("{margin}{}", self.paint(ink, &line)));
             margin = " ".repeat(lead.width());
         }

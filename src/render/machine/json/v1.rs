@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::lazy::Lazy;
-use crate::render::human::story::Labels;
 use crate::report::{self, Cause, Certainty, Checked, Reason};
+use crate::words::steps::Labels;
+use crate::words::waits;
 
 /// What tfknot found.
 #[derive(Serialize, JsonSchema)]
@@ -19,6 +20,26 @@ pub struct Report<'a> {
     gaps: Lazy<'a, Gap<'a>>,
     /// Cycles first.
     findings: Lazy<'a, Finding<'a>>,
+    /// What a change will silently cost. These leave the exit status alone.
+    warnings: Lazy<'a, Finding<'a>>,
+    coverage: Coverage<'a>,
+}
+
+/// What was checked. A report without findings says no more than this.
+#[derive(Serialize, JsonSchema)]
+struct Coverage<'a> {
+    /// The same in words, for a report without findings.
+    summary: &'a str,
+    /// How many root modules were checked.
+    roots: usize,
+    /// How many were left out, as no change since `--since` reaches them.
+    unchanged_roots: usize,
+    /// The directories that could not be read.
+    unreadable_roots: &'a [report::Text],
+    /// The checked ones that call a module which is not installed.
+    roots_lacking_modules: &'a [report::Text],
+    /// A state, a plan or an earlier revision let the order of creates and destroys be checked.
+    order_of_destroys: bool,
 }
 
 /// Something that the inputs cannot settle.
@@ -41,6 +62,8 @@ struct Finding<'a> {
     explanation: &'a [report::Text],
     /// How sure the headline and the cause are.
     cause_certainty: Certainty,
+    /// Terraform has not reported it yet.
+    predicted: bool,
     /// The root module, as it was named, that locations and patches are relative to.
     root: Option<&'a str>,
     /// The one place to look at first.
@@ -102,8 +125,6 @@ enum Detail<'a> {
         address: Option<&'a str>,
         /// Why, as a stable word. Null where the input cannot tell.
         cause: Option<&'static str>,
-        /// It has not happened yet: the plan will run into it.
-        predicted: bool,
     },
     /// An expression that needs something which is gone.
     PartialDestroy {
@@ -111,6 +132,19 @@ enum Detail<'a> {
         gone: &'a [String],
         /// Why, as a stable word. Null where the input cannot tell.
         cause: Option<&'static str>,
+    },
+    /// Nothing wrong: the answer of `tfknot why`.
+    Dependency {
+        /// The steps on the chains.
+        nodes: Lazy<'a, Node<'a>>,
+        /// The waits between them. With two addresses, the chain in order.
+        edges: Lazy<'a, Edge<'a>>,
+        /// The block whose `create_before_destroy` holds for the one asked about.
+        create_before_destroy_from: Option<&'a str>,
+        /// The blocks that are replaced if the one asked about is.
+        replaces: &'a [String],
+        /// The blocks that may be.
+        may_replace: &'a [String],
     },
 }
 
@@ -134,7 +168,7 @@ struct Edge<'a> {
     to: &'a str,
     certainty: Certainty,
     /// Why, in a sentence.
-    reason: String,
+    reason: report::Text,
     /// The same, as a stable word.
     rule: Reason,
     /// For a guess, the share of fitting explanations that have it.
@@ -180,8 +214,12 @@ struct Fix<'a> {
     notes: &'a [report::Text],
     /// The references to remove or redirect, or the blocks to edit.
     locations: Vec<Location<'a>>,
-    /// A unified diff, `-p1` from the root module.
+    /// A unified diff, `-p1` from `patch_directory`. Null also where it would show text that may be secret.
     patch: Option<&'a str>,
+    /// From the root module: `.`, unless the patch reaches files outside it.
+    patch_directory: &'a str,
+    /// `--write` can make its edits, whether or not there is a patch.
+    writable: bool,
     /// HCL to write by hand.
     snippet: Option<&'a str>,
     /// Commands, each as unquoted words.
@@ -210,11 +248,21 @@ struct Location<'a> {
 
 impl<'a> From<&'a report::Report> for Report<'a> {
     fn from(report: &'a report::Report) -> Self {
+        let covered = &report.coverage;
         Report {
+            coverage: Coverage {
+                summary: &covered.summary,
+                roots: covered.roots,
+                unchanged_roots: covered.unchanged_roots,
+                unreadable_roots: &covered.unreadable_roots,
+                roots_lacking_modules: &covered.roots_lacking_modules,
+                order_of_destroys: covered.order_of_destroys,
+            },
             schema_version: 1,
             program: report.tool.program(),
             gaps: Lazy::new(&report.gaps, |gap| Gap { summary: &gap.summary, remedy: &gap.remedy }),
             findings: Lazy::new(&report.findings, finding),
+            warnings: Lazy::new(&report.warnings, finding),
         }
     }
 }
@@ -225,6 +273,7 @@ fn finding(finding: &report::Finding) -> Finding<'_> {
         headline: &finding.headline,
         explanation: &finding.explanation,
         cause_certainty: finding.certainty,
+        predicted: finding.predicted || matches!(&finding.detail, report::Detail::NameCollision(it) if it.predicted),
         root: finding.root.as_deref(),
         location: finding.location.as_ref().map(location),
         detail: detail(&finding.detail),
@@ -249,16 +298,27 @@ fn detail(detail: &report::Detail) -> Detail<'_> {
             }),
         },
         report::Detail::NameCollision(found) => {
-            Detail::NameCollision { address: found.address.as_deref(), cause: found.cause, predicted: found.predicted }
+            Detail::NameCollision { address: found.address.as_deref(), cause: found.cause }
         }
         report::Detail::PartialDestroy(found) => Detail::PartialDestroy { gone: &found.gone, cause: found.cause },
+        report::Detail::Dependency(found) => Detail::Dependency {
+            nodes: Lazy::new(&found.nodes, node),
+            edges: edges(found.waits()),
+            create_before_destroy_from: found.create_before_destroy_from.as_deref(),
+            replaces: &found.replaces,
+            may_replace: &found.may_replace,
+        },
     }
+}
+
+fn edges(waits: report::Waits<'_>) -> Lazy<'_, Edge<'_>> {
+    let labels = Labels::full(waits);
+    Lazy::new(waits.edges, move |found| edge(found, &labels))
 }
 
 fn cycle(cycle: &report::Cycle) -> Detail<'_> {
     let ends = |edge: &report::Edge| [edge.from, edge.to].map(|end| cycle.nodes[end as usize].name.as_str());
     let pair = move |&index: &u32| ends(&cycle.edges[index as usize]);
-    let labels = Labels::full(cycle);
     Detail::Cycle {
         cause: cycle.cause,
         at_apply: cycle.at_apply,
@@ -267,7 +327,7 @@ fn cycle(cycle: &report::Cycle) -> Detail<'_> {
         fixed_in: cycle.fixed_in.as_deref(),
         triggered_by: &cycle.triggered_by,
         nodes: Lazy::new(&cycle.nodes, node),
-        edges: Lazy::new(&cycle.edges, move |found| edge(found, ends(found), &labels)),
+        edges: edges(cycle.waits()),
         cut: Cut {
             edges: Lazy::new(&cycle.cut.edges, pair),
             optimal: cycle.cut.optimal,
@@ -281,12 +341,13 @@ fn node(node: &report::Node) -> Node<'_> {
     Node { name: &node.name, address: node.address.to_string(), destroys: node.phase.destroys() }
 }
 
-fn edge<'a>(edge: &'a report::Edge, [from, to]: [&'a str; 2], labels: &Labels) -> Edge<'a> {
+fn edge<'a>(edge: &'a report::Edge, labels: &Labels<'a>) -> Edge<'a> {
+    let [from, to] = [edge.from, edge.to].map(|end| labels.node(end).name.as_str());
     Edge {
         from,
         to,
         certainty: edge.certainty,
-        reason: labels.sentence(edge),
+        reason: waits::sentence(labels, edge),
         rule: edge.reason,
         likelihood: edge.likelihood,
         locations: edge.locations.iter().map(location).collect(),
@@ -301,6 +362,8 @@ fn fix(fix: &report::Fix) -> Fix<'_> {
         notes: &fix.notes,
         locations: fix.locations.iter().map(location).collect(),
         patch: fix.patch.as_deref(),
+        patch_directory: fix.patch.as_ref().map(|patch| &*patch.directory).filter(|it| !it.is_empty()).unwrap_or("."),
+        writable: !fix.edits.is_empty(),
         snippet: fix.snippet.as_deref(),
         commands: &fix.commands,
         destroys: &fix.destroys,

@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::hash::Hash;
-use std::mem::discriminant;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 
+use super::groups::partition;
 use crate::report::{Certainty, Cycle, Edge};
 
 /// How many edges of one group are tried for the shortest loop. Each try may cross the whole graph.
@@ -21,11 +19,6 @@ pub struct Loops {
     pub shown: Vec<Vec<u32>>,
     /// How many more groups of marked edges there are.
     pub more: usize,
-}
-
-/// The edges that loops are told through: those that the best fix removes, or else the cut.
-pub fn marked(cycle: &Cycle) -> &[u32] {
-    if cycle.blamed.is_empty() { &cycle.cut.edges } else { &cycle.blamed }
 }
 
 /// The shortest loop through each group of marked edges, for the `at_most` largest groups.
@@ -49,29 +42,21 @@ pub fn loops(cycle: &Cycle, at_most: usize) -> Loops {
 
 /// Marked edges that share a line, or else an end, are one mistake and need one loop.
 fn groups(cycle: &Cycle) -> Vec<Vec<u32>> {
-    let block = |node: u32| {
-        let node = &cycle.nodes[node as usize];
-        let calls: Vec<_> = node.address.module.iter().map(|step| step.name.as_str()).collect();
-        (calls, &node.address.object, discriminant(&node.phase))
-    };
     let by_end = |end: fn(&Edge) -> u32| {
-        group_by(cycle, |edge| match edge.via.as_deref().or(edge.locations.first()) {
-            Some(at) if !cycle.blamed.is_empty() => Ok((at.file.as_str(), at.line)),
-            _ => Err(block(end(edge))),
+        partition(cycle.waits().marked.iter().copied(), |edge| {
+            let edge = &cycle.edges[edge as usize];
+            match edge.via.as_deref().or(edge.locations.first()) {
+                Some(at) if !cycle.blamed.is_empty() => Ok((at.file.as_str(), at.line)),
+                _ => Err(cycle.nodes[end(edge) as usize].likeness()),
+            }
         })
     };
     let (by_awaited, by_waiter) = (by_end(|edge| edge.to), by_end(|edge| edge.from));
     let mut groups = if by_waiter.len() < by_awaited.len() { by_waiter } else { by_awaited };
-    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    // A headline names the loop through the first marked wait.
+    let first = cycle.waits().marked.first().filter(|_| !cycle.at_apply);
+    groups.sort_by_key(|group| (first != Some(&group[0]), Reverse(group.len()), group[0]));
     groups
-}
-
-fn group_by<'a, Key: Hash + Eq>(cycle: &'a Cycle, key: impl Fn(&'a Edge) -> Key) -> Vec<Vec<u32>> {
-    let mut groups = FxHashMap::<Key, Vec<u32>>::default();
-    for &edge in marked(cycle) {
-        groups.entry(key(&cycle.edges[edge as usize])).or_default().push(edge);
-    }
-    groups.into_values().collect()
 }
 
 /// Breadth-first search, which reuses its tables from one loop to the next.
@@ -94,7 +79,7 @@ impl<'a> Search<'a> {
         for edge in guessed.into_iter().chain(sure) {
             next_edge[edge] = std::mem::replace(&mut first_edge[edges[edge].from as usize], edge as u32);
         }
-        let marked = marked(cycle).iter().map(|&edge| edge as usize).collect();
+        let marked = cycle.waits().marked.iter().map(|&edge| edge as usize).collect();
         Search { edges, marked, first_edge, next_edge, reached_by: vec![NONE; cycle.nodes.len()] }
     }
 

@@ -4,6 +4,13 @@ use std::borrow::Cow;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::report::{Piece, Text};
+use crate::words::Worded;
+use crate::words::steps::Label;
+
+/// A name can be of any length.
+const NAME_COLUMNS: usize = 300;
+
 /// What CI runners obey anywhere in a line.
 const LOG_COMMANDS: [&str; 2] = ["##[", "##vso["];
 
@@ -26,6 +33,18 @@ pub fn inert(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(if starts_command { line.replacen("::", ": :", 1) } else { line })
+}
+
+/// A sentence from a report, fit to show.
+pub fn tidy(sentence: impl Worded) -> Text {
+    sentence.text().map(|piece, text| match piece {
+        Piece::Words => inert(text),
+        _ => inert(&clip(text, NAME_COLUMNS)).into_owned().into(),
+    })
+}
+
+pub fn tidy_label(label: Label) -> Label {
+    Label { name: tidy(label.name), aside: label.aside.map(tidy), ..label }
 }
 
 /// Whether a character moves the cursor, reorders text or is forbidden in XML.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::report::{Cycle, Edge, Node};
+use crate::report::{Node, Waits};
+use crate::words::steps::Likeness;
 
 /// A loop of this many steps is told in full.
 const SHORT: usize = 5;
@@ -13,23 +14,15 @@ const ROWS: usize = 12;
 /// Past this many, even the user's own lines are only counted: nobody reads a loop through thousands.
 const PINNED: usize = 30;
 
-/// What the steps in one row have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Likeness {
-    Values,
-    Instances,
-    Nothing,
-}
-
 /// Splits a loop into rows. A position stands for the step that waits by that edge.
-pub fn rows(cycle: &Cycle, path: &[u32], is_marked: impl Fn(u32) -> bool) -> Vec<(Range<usize>, Likeness)> {
+pub fn rows(waits: Waits, path: &[u32], is_marked: impl Fn(u32) -> bool) -> Vec<(Range<usize>, Likeness)> {
     if path.len() <= SHORT {
         return unfolded(path);
     }
-    let edge = |at: usize| &cycle.edges[path[at] as usize];
-    let node = |at: usize| &cycle.nodes[edge(at).from as usize];
+    let edge = |at: usize| &waits.edges[path[at] as usize];
+    let node = |at: usize| &waits.nodes[edge(at).from as usize];
     let ends_marked = (0..path.len()).filter(|&at| is_marked(path[at]) || (at > 0 && is_marked(path[at - 1])));
-    let own_lines = (0..path.len()).filter(|&at| has_own_line(edge(at)));
+    let own_lines = (0..path.len()).filter(|&at| edge(at).place().is_some_and(|at| !at.downloaded));
     let mut pinned = vec![false; path.len()];
     ends_marked.chain(own_lines).unique().take(PINNED).for_each(|at| pinned[at] = true);
 
@@ -60,14 +53,9 @@ fn runs(pinned: &[bool], like_previous: impl Fn(usize) -> Option<Likeness>) -> V
     rows
 }
 
-fn has_own_line(edge: &Edge) -> bool {
-    edge.locations.iter().any(|at| !at.downloaded) || edge.via.is_some()
-}
-
 fn likeness(a: &Node, b: &Node) -> Option<Likeness> {
     if a.address.is_value() && b.address.is_value() {
         return Some(Likeness::Values);
     }
-    let same_block = a.address.object == b.address.object && a.address.module_path() == b.address.module_path();
-    (same_block && a.phase == b.phase).then_some(Likeness::Instances)
+    a.is_like(b).then_some(Likeness::Instances)
 }

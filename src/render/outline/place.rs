@@ -1,8 +1,9 @@
 //! A line of source, ready to be shown.
 
 use crate::folder::join_paths;
-use crate::render::human::inert::{clip, inert};
-use crate::report::Location;
+use crate::render::inert::{clip, inert};
+use crate::report::{Location, Text};
+use crate::words::frame;
 
 /// How much of a very long line is kept on each side of the reference.
 const CONTEXT: usize = 160;
@@ -20,8 +21,8 @@ impl<'a> Place<'a> {
     }
 
     /// Such as `main.tf:12`.
-    pub fn position(&self) -> String {
-        format!("{}:{}", self.path, self.at.line)
+    pub fn position(&self) -> Text {
+        frame::position(&self.path, self.at.line)
     }
 
     /// The reference as written.
@@ -32,14 +33,13 @@ impl<'a> Place<'a> {
     /// The inert line in three parts: before the reference, the reference, and after it.
     pub fn line(&self) -> [String; 3] {
         let line = &self.at.source_line;
-        let column = line.char_indices().nth(self.at.column.saturating_sub(1) as usize);
-        let (before, rest) = line.split_at(column.map_or(line.len(), |(start, _)| start));
+        let (before, rest) = line.split_at(line.floor_char_boundary(self.at.offset as usize));
         let (reference, after) = rest.split_at(rest.floor_char_boundary(self.at.text.len()));
         [before, reference, after].map(|part| inert(&clip(part, CONTEXT)).into_owned())
     }
 
     /// A warning for a line that is not the user's to change.
     pub fn remark(&self) -> Option<&'static str> {
-        self.at.downloaded.then_some("in a downloaded module: an edit here would be lost")
+        self.at.downloaded.then_some(frame::DOWNLOADED)
     }
 }

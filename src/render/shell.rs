@@ -4,21 +4,21 @@ use itertools::Itertools;
 
 use super::inert::{completes_log_command, is_unsafe};
 use crate::render::Shell;
+use crate::report::{Command, Text};
+use crate::words::frame;
 
 /// One line for each command, after one that backs up the state if any of them changes it.
 ///
 /// The lines are inert, and still mean exactly the words given.
-pub fn script(commands: &[Vec<impl AsRef<str>>], shell: Shell) -> Vec<String> {
-    let commands: Vec<Vec<String>> =
-        commands.iter().map(|words| words.iter().map(|word| word.as_ref().to_owned()).collect()).collect();
+pub fn script(commands: &[Command], shell: Shell) -> Vec<String> {
     let passes_quotes = shell == Shell::Powershell && commands.iter().flatten().any(|word| word.contains('"'));
-    let caution = passes_quotes.then(|| "# Needs PowerShell 7.3 or later: earlier ones drop the inner quotes.".into());
+    let caution = passes_quotes.then(|| format!("# {}", frame::OLD_POWERSHELL));
     let backup = commands.iter().find_map(|words| backup_before(words, shell));
     caution.into_iter().chain(backup).chain(commands.iter().map(|words| command(words, shell))).collect()
 }
 
 /// One command, with each word quoted where it needs to be.
-pub fn command(words: &[String], shell: Shell) -> String {
+pub fn command(words: &[Text], shell: Shell) -> String {
     let quote = match shell {
         Shell::Sh => quote_for_sh,
         Shell::Powershell => quote_for_powershell,
@@ -26,7 +26,7 @@ pub fn command(words: &[String], shell: Shell) -> String {
     words.iter().map(|word| quote(word)).join(" ")
 }
 
-fn backup_before(words: &[String], shell: Shell) -> Option<String> {
+fn backup_before(words: &[Text], shell: Shell) -> Option<String> {
     let subcommand = words.iter().skip(1).position(|word| !word.starts_with('-'))? + 1;
     let changes_state = match words[subcommand].as_str() {
         "state" => words.get(subcommand + 1).is_some_and(|action| !matches!(action.as_str(), "list" | "show" | "pull")),
@@ -91,8 +91,8 @@ mod tests {
     use super::super::inert::inert;
     use super::*;
 
-    fn words(words: &[&str]) -> Vec<String> {
-        words.iter().map(|word| word.to_string()).collect()
+    fn words(words: &[&str]) -> Command {
+        words.iter().map(crate::words::name).collect()
     }
 
     #[test]

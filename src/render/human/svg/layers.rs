@@ -1,0 +1,70 @@
+//! A shape laid out in layers, in which only the marked waits point back up.
+
+use graphlay::{Direction, Effort, GraphBuilder, Layout, LayoutOptions, Size};
+
+use super::canvas::{Canvas, rectangle};
+use super::flow::{Flow, Run};
+use super::shapes::{StepBox, between, distance, link};
+use crate::render::outline::{Link, Place, Shape};
+
+const BOX_WIDTH: f64 = 300.0;
+/// Past this many, only the marked arrows say which line makes them.
+const MOST_PLACES: usize = 12;
+
+/// Returns whether the boxes are numbered, which they never are.
+pub fn draw(canvas: &mut Canvas, shape: &Shape, opens: &[Option<usize>]) -> bool {
+    let boxes: Vec<_> = shape.labels.iter().map(|label| StepBox::new(label, BOX_WIDTH)).collect();
+    let places = places(&shape.links);
+    let Some(layout) = lay_out(shape, &boxes, &places) else { return false };
+    // A label or the scissors may reach past the outermost arrow.
+    let margin = places.iter().flatten().map(|words| words.width / 2.0 - 16.0).fold(12.0, f64::max);
+    let (origin, left, top) = (layout.bounds.min, canvas.left + margin, canvas.y + 4.0);
+    let place = |x: f64, y: f64| ((x - origin.x + left).round(), (y - origin.y + top).round());
+
+    let mut links: Vec<_> = shape.links.iter().zip(&layout.edges).collect();
+    links.sort_by_key(|(wait, _)| (wait.arrow.marked, wait.is_other_cut));
+    for (wait, route) in links {
+        let points: Vec<_> = route.points.iter().map(|point| place(point.x, point.y)).collect();
+        let longest = points.windows(2).max_by(|a, b| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1])));
+        let Some(ends) = longest else { continue };
+        canvas.body += &link(wait, &points, between(ends[0], ends[1], 0.22), canvas.interactive);
+    }
+    for (words, anchor) in
+        places.iter().zip(&layout.edges).filter_map(|(words, route)| words.as_ref().zip(route.label_anchor))
+    {
+        let (x, y) = place(anchor.x - words.width / 2.0, anchor.y - words.height() / 2.0);
+        canvas.body += &(rectangle("behind", [x - 2.0, y, words.width + 4.0, words.height()], 3.0) + &words.draw(x, y));
+    }
+    for (index, (step, placed)) in boxes.iter().zip(&layout.nodes).enumerate() {
+        let corner = place(placed.center.x - step.width() / 2.0, placed.center.y - step.height() / 2.0);
+        canvas.body += &step.draw(corner, (step.width(), step.height()), opens.get(index).copied().flatten());
+    }
+    let (right, bottom) = place(layout.bounds.max.x, layout.bounds.max.y);
+    (canvas.reach, canvas.y) = (canvas.reach.max(right + margin), bottom + 6.0);
+    false
+}
+
+/// For each link, the user's own line that makes it.
+fn places(links: &[Link]) -> Vec<Option<Flow>> {
+    let own =
+        |wait: &Link| wait.arrow.locations.iter().find(|at| !at.downloaded).map(|at| Place::new("", at).position());
+    let is_crowded = links.iter().filter_map(own).count() > MOST_PLACES;
+    let label = |wait: &Link| own(wait).filter(|_| wait.arrow.marked || !is_crowded);
+    links.iter().map(|wait| label(wait).map(|at| Flow::new(&[Run::new("code place", &at)], 11.5, BOX_WIDTH))).collect()
+}
+
+fn lay_out(shape: &Shape, boxes: &[StepBox], places: &[Option<Flow>]) -> Option<Layout> {
+    let mut graph = GraphBuilder::new();
+    let ids: Vec<_> = boxes.iter().map(|step| graph.add_box(Size::new(step.width(), step.height()))).collect();
+    for (wait, place) in shape.links.iter().zip(places) {
+        graph.add_edge(graphlay::Edge {
+            reverse_for_ranking: wait.arrow.marked,
+            label_size: place.as_ref().map(|words| Size::new(words.width + 4.0, words.height())),
+            ..graphlay::Edge::new(ids[wait.ends[0]], ids[wait.ends[1]])
+        });
+    }
+    let mut options = LayoutOptions::layered_default();
+    (options.direction, options.effort) = (Direction::TopBottom, Effort::Fast);
+    (options.spacing.layer_gap, options.spacing.node_gap, options.spacing.dummy_gap) = (40.0, 26.0, 20.0);
+    graphlay::layout(&graph.build(), &options).ok()
+}
