@@ -24,7 +24,7 @@ const TEXT_VALUES: &str = "value values origins urls uris url uri password data 
 const STRUCTURAL: &str = "vpc subnet subnet_group network subnetwork vpc_zone_identifier zone region location project \
                           resource_group parent cluster role instance_profile launch_template launch_configuration \
                           load_balancer rest_api oidc_provider host endpoint token ca_certificate client_certificate \
-                          client_key";
+                          key";
 const IDENTIFYING: &str = "id arn name identifier link email url alias";
 /// The settings of a provider that say which system it manages.
 const ENDPOINTS: &str = "host endpoint url address server kubernetes subscription_id";

@@ -4,7 +4,7 @@ use super::{addresses, by_hand, code, expressions, pattern, position, read, told
 use crate::edit::NewBlock;
 use crate::findings::cycle::configuration::{Change, Existing, Read, References};
 use crate::providers::{Part, Source};
-use crate::report::Text;
+use crate::report::{Address, Object, Text};
 use crate::words::fix::Advice;
 use crate::words::{address, agreeing, attribute, count, expression, keyword, listed, quoted, text};
 
@@ -64,6 +64,8 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
             )
         }
         Change::SplitInstance { instance, block, others } => {
+            let is_call = Address::parse(block).object == Object::Module;
+            let init = is_call.then_some(" Run `terraform init` for the new module block.");
             let others = others.as_ref().map(|it| text!(" The other instances become {it}.", it = address(it)));
             told(
                 text!(
@@ -71,7 +73,11 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
                     instance = address(instance),
                     block = address(block)
                 ),
-                [text!("Keeps every value, and `moved` blocks keep the objects that exist.{others}", others)],
+                [text!(
+                    "Keeps every value, and `moved` blocks keep the objects that exist.{others}{init}",
+                    others,
+                    init
+                )],
             )
         }
         Change::Separate { holder, part, arguments, existing } => {

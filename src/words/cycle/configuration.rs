@@ -91,10 +91,12 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
                 },
             ),
         ),
-        Cause::ModuleWiring { modules, whole } => (
+        Cause::ModuleWiring { modules, outside, whole } => (
             match &modules[..] {
-                [module] => text!("an input of {module} depends on that module's own result", module = address(module)),
-                _ => text!("{modules} feed each other", modules = listed(modules.iter().map(address))),
+                [module] if outside.is_empty() => {
+                    text!("an input of {module} depends on that module's own result", module = address(module))
+                }
+                _ => text!("{modules} feed each other", modules = listed(modules.iter().chain(outside).map(address))),
             },
             match whole {
                 Some((waiter, module)) => text!(

@@ -30,9 +30,10 @@ pub enum Cause {
         waiter: Address,
         lookalike: Lookalike,
     },
-    /// `whole` is what waits for a module as a whole, and that module.
+    /// `outside` are the resources between them. `whole` is what waits for a module as a whole, and that module.
     ModuleWiring {
         modules: Vec<String>,
+        outside: Vec<String>,
         whole: Option<(Address, Address)>,
     },
     /// A paste that is cut off before any input or output.
@@ -115,6 +116,9 @@ fn module_wiring(component: &Component, shown: &[u32]) -> Option<Told> {
     let depth = borders.iter().map(|node| node.address.module.len()).min()?;
     let outermost = borders.iter().filter(|node| node.address.module.len() == depth);
     let modules = outermost.map(|node| node.address.module_path()).unique().collect();
+    let outside =
+        shown.iter().map(|&index| &node(index).address).filter(|it| it.is_resource() && it.module.len() < depth);
+    let outside = outside.map(Address::block).unique().collect();
     let ends = component.waits.iter().filter(|it| node(it.to).phase == Phase::Close && it.reason != Reason::ModuleEnd);
     let whole = ends.min_by_key(|wait| !shown.contains(&wait.from));
     let whole = whole.map(|wait| (node(wait.from).address.clone(), node(wait.to).address.clone()));
@@ -123,7 +127,10 @@ fn module_wiring(component: &Component, shown: &[u32]) -> Option<Told> {
         wait.certainty == Certainty::Inferred && component.nodes[wait.to as usize].address.object == Object::Module
     };
     let is_guess = component.waits.iter().any(is_guessed_border);
-    Some((Cause::ModuleWiring { modules, whole }, if is_guess { Certainty::Inferred } else { Certainty::Derived }))
+    Some((
+        Cause::ModuleWiring { modules, outside, whole },
+        if is_guess { Certainty::Inferred } else { Certainty::Derived },
+    ))
 }
 
 fn from_fragment(component: &Component) -> Option<Told> {

@@ -1,6 +1,7 @@
 //! Tests a patch by reading the edited files and building the graph again.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,12 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::Flow;
 use super::site::Site;
 use crate::graph::Component;
-use crate::model::config::{Item, ItemKind, Module};
+use crate::model::config::{Call, Config, Item, ItemKind, Module};
 use crate::read;
 use crate::read::config::syntax::is_json;
 use crate::rebuild::{self, ConfigGraph};
 use crate::source::{FileEdit, SourceFile, TextEdit};
-use crate::terraform::address::{Node, Phase};
+use crate::terraform::address::{Node, Phase, join};
 
 /// Of a module with more items than this, only the blocks that matter are read again.
 const MOST_ITEMS: usize = 400;
@@ -21,7 +22,8 @@ const MOST_ITEMS: usize = 400;
 /// Whether the edited configuration loads, and no block of the cycle is in a loop or refers to itself. Nothing new
 /// can be in one without them, as an edit names only what the cycle waited for already, and blocks that it adds.
 pub fn passes(flow: &Flow, edits: &[FileEdit]) -> bool {
-    let Ok(edited) = read::config::with_edits(flow.config, &without_bystanders(flow, edits)) else { return false };
+    let Ok(mut edited) = read::config::with_edits(flow.config, &without_bystanders(flow, edits)) else { return false };
+    add_copied_calls(flow.config, &mut edited);
     let ours: FxHashSet<_> = flow.component.nodes.iter().map(block).collect();
     let graph = ConfigGraph::new(&edited, flow.context.release());
     let looped = graph.components();
@@ -30,6 +32,33 @@ pub fn passes(flow: &Flow, edits: &[FileEdit]) -> bool {
     let own = rebuild::self_references(&graph).into_iter().map(|(node, _)| node);
     !looped.iter().flat_map(|component: &Component| &component.nodes).any(|node| ours.contains(&block(node)))
         && !own.into_iter().any(|node| is_new(&node) || is_self_loop && ours.contains(&block(&node)))
+}
+
+/// A `module` block that an edit adds is a copy of one with the same source, and calls what that does.
+fn add_copied_calls(old: &Config, edited: &mut Config) {
+    fn source(item: &Item) -> Option<&str> {
+        if let ItemKind::Call(call) = &item.kind { Some(&call.source) } else { None }
+    }
+    let mut copies = Vec::new();
+    for (index, (before, call)) in (0..).zip(old.calls.iter().zip(&edited.calls)) {
+        let Some((before, module)) = before.module.as_ref().zip(call.module.as_ref()) else { continue };
+        let items = (0..).zip(&module.items).take(if Arc::ptr_eq(before, module) { 0 } else { usize::MAX });
+        for (position, item) in items.filter(|(_, item)| source(item).is_some() && before.item(&item.name).is_none()) {
+            let original = before.items.iter().find(|other| source(other) == source(item));
+            let original = original.and_then(|it| old.call_at(&join(&call.path, &it.name)));
+            copies.extend(original.map(|original| (original, join(&call.path, &item.name), (index, position))));
+        }
+    }
+    while let Some((original, path, caller)) = copies.pop() {
+        let (from, index) = (&old.calls[original as usize], edited.calls.len() as u32);
+        for (inner, call) in (0..).zip(&old.calls) {
+            let item = call.caller.filter(|&(caller, _)| caller == original);
+            copies.extend(
+                item.map(|(_, item)| (inner, format!("{path}{}", &call.path[from.path.len()..]), (index, item))),
+            );
+        }
+        edited.calls.push(Call { path, caller: Some(caller), module: from.module.clone() });
+    }
 }
 
 /// The start and the end of a module share an address, and may lie in different cycles.

@@ -137,6 +137,10 @@ impl<'a> Flow<'a> {
     fn own_need(&self, site: &Site) -> Need {
         let (by_name, providers) = (arguments::need(&path(site)), self.context.providers);
         let argument = site.reference.argument.as_str();
+        // What a dynamic block makes of its collection is not followed.
+        if argument.split('.').any(|name| name == "for_each") && site.reference.role == Role::Argument {
+            return Need::Unknown;
+        }
         if site.reference.role != Role::Argument {
             return if site.reference.role == Role::Repetition { Need::Mention } else { Need::Link };
         }

@@ -41,9 +41,12 @@ pub fn advise(flow: &Flow) -> Option<Advice> {
     let mut fixes = choices.map(|targets| (fix(flow, &targets), targets)).collect_vec();
     fixes.sort_by_key(|((_, has_failed), _)| *has_failed);
     let ((first, _), best) = fixes.first()?.clone();
-    // Beside a patch, advice to take a link away, or to do more by hand, is noise.
+    // Beside a patch, advice to take a link away, or to do more by hand, is noise. What a module does with its
+    // inputs is less sure.
+    let is_sure = flow.component.nodes.iter().all(|node| node.address.module.is_empty());
+    let drastic = if is_sure { cost::LINK - 10 } else { cost::STRUCTURAL };
     let is_noise = |fix: &Fix, targets: &[Target]| {
-        let is_drastic = targets.len() > best.len() || targets.iter().any(|it| it.cost >= cost::LINK - 10);
+        let is_drastic = targets.len() > best.len() || targets.iter().any(|it| it.cost >= drastic);
         !first.edits.is_empty() && fix.edits.is_empty() && is_drastic && !targets.iter().any(|it| it.is_new)
     };
     let mut fixes = fixes.into_iter().filter(|((fix, _), all)| !is_noise(fix, all)).map(|it| it.0.0).collect_vec();

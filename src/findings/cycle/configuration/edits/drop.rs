@@ -27,11 +27,10 @@ pub fn label<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
             let stays = flow.context.providers.replaces(site.managed_type()?, &site.reference.argument) != Some(true);
             return holder.remove(around.argument.span).filter(|_| is_text && stays);
         };
-        // In `{ tags = x }` the entry is all the tags, and not one of them.
+        // In `{ tags = x }` the entry is all the tags, and a `description` may be required.
         let (key, _) = map.as_object()?.iter().find(|(key, value)| goes(key.span) || goes(value.span))?;
-        key.as_text()
-            .is_none_or(|key| arguments::need(key) != Need::Label || key.starts_with(['d', 'D']))
-            .then_some(())?;
+        let (path, key) = (path(site), key.as_text().unwrap_or_default());
+        (arguments::need(path.strip_suffix(key)?) == Need::Label).then_some(())?;
         let is_emptied = map.as_object()?.iter().all(|(key, value)| goes(key.span) || goes(value.span));
         let is_whole =
             is_emptied && map.span == around.argument.value.span && matches!(site.item.kind, ItemKind::Resource(_));

@@ -44,6 +44,7 @@ pub fn existing<'a>(
         (is_single && site.id.call == 0 && flow.context.release().has(Switch::ImportIdExpressions)).then_some(())?;
         let (evaluator, mut imports) = (Evaluator::new(flow.config), Vec::new());
         for (sibling, name) in siblings {
+            (!sibling.is_repeated()).then_some(())?;
             let argument = |name: &str| sibling.arguments.iter().find(|it| it.name == name);
             let pattern = flow.context.providers.import_id(sibling.part.sibling, |name| argument(name).is_some());
             let names = |it: &Argument| {
@@ -73,8 +74,7 @@ pub fn existing<'a>(
                     term
                 }),
             };
-            let id: Term =
-                pattern.as_ref().filter(|_| !sibling.is_repeated())?.iter().map(piece).collect::<Option<_>>()?;
+            let id: Term = pattern.as_ref()?.iter().map(piece).collect::<Option<_>>()?;
             imports.push(
                 parent
                     .append(NewBlock::import(format!("{}.{name}", sibling.part.sibling), id.expression()))?

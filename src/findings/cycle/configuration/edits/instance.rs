@@ -12,7 +12,7 @@ use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, managed_type};
 use crate::findings::cycle::configuration::{Assumption, Change, cost};
-use crate::model::config::{Item, ItemKind, Module, Role};
+use crate::model::config::{Item, ItemKind, Module, Reference, Role};
 use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Step};
 use crate::source::Span;
 use crate::terraform::address::{Address, Key};
@@ -39,24 +39,25 @@ struct Instances {
     value: Option<Term>,
 }
 
-/// `site` names one instance of a resource by a literal key.
+/// `site` names one instance of a resource or module by a literal key.
 pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let (module, key, old) = (site.module, site.reference.key.as_ref()?, site.reference.target.as_str());
     let block = Declared::new(module, module.item(old)?).filter(|it| it.item.overrides.is_empty())?;
-    let (type_name, name) = (managed_type(block.item)?, block.block.labels.last()?);
+    let is_call = matches!(block.item.kind, ItemKind::Call(_));
+    let (type_name, name) = (if is_call { "module" } else { managed_type(block.item)? }, block.block.labels.last()?);
     let is_imported = |item: &Item| matches!(&item.kind, ItemKind::Import { to } if to == old);
     if !flow.context.release().has(Switch::MovedBlocks) || module.items.iter().any(is_imported) {
         return None;
     }
     let (evaluator, address) = (Evaluator::new(flow.config), Address::parse(&site.target()));
-    let instance = |key: Key| evaluator.instance_at(&address.with_key(Some(key)));
+    let instance = |key: Key| evaluator.instance_at(&Address::parse(&format!("{}{key}", site.target())));
     let repetition = block.block.body.attributes.iter().find(|it| matches!(&*it.name, "count" | "for_each"))?;
     let (all, written) = (evaluator.repetition(&address), Term::of(module, &repetition.value).operand());
     let fresh = |suffix: &str| free_name(module, type_name, &format!("{name}_{suffix}"), &[]);
     let (mut first, mut rest) =
         (Instances { instances: vec![instance(key.clone())?], ..Instances::default() }, Instances::default());
     let (single, others, repeated, count) = match key {
-        Key::Index(0) if repetition.name == "count" => {
+        Key::Index(0) if repetition.name == "count" && !is_call => {
             let count = all.to_index().filter(|count| (2..=MOST_MOVED).contains(count))? as u64;
             rest.instances = (1..count).map(|index| instance(Key::Index(index))).collect::<Option<_>>()?;
             (first.key, rest.key) = (Some(Term::code("0")), Some(Term::code("(count.index + 1)")));
@@ -68,8 +69,13 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
                 count,
             )
         }
-        Key::Text(text) if repetition.name == "for_each" && !all.is_unknown() => {
-            let is_set = matches!(all.data, Data::Set(_));
+        Key::Text(text) if repetition.name == "for_each" => {
+            let variable = module.item(&written).and_then(|item| Declared::new(module, item));
+            let kind = variable
+                .as_ref()
+                .and_then(|it| it.block.body.value("type"))
+                .map_or(&*written, |it| module.text(it.span));
+            let is_set = matches!(all.data, Data::Set(_)) || kind.starts_with("set(") || kind.starts_with("toset(");
             let value = entry(&repetition.value, text).map(|value| Term::of(module, value));
             first.value =
                 if is_set { Some(Term::text(text)) } else { value.or(Some(Term::code(format!("{written}{key}")))) };
@@ -85,9 +91,13 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     };
     let [single_address, others_address] = [&single, &others].map(|name| format!("{type_name}.{name}"));
     let split = Split { module, evaluator: &evaluator, key, old, single: single_address, others: others_address };
-    let mut edits = block
-        .replace(repetition.value.span, repeated)?
-        .and(block.append(split.copy(&block, repetition, &single, &first))?);
+    let copy = split.copy(&block, repetition, &single, &first).to_string();
+    // It is of no use if the one instance would still name the loop.
+    let looped = Site::all(site.config, site.id.call, *module.by_name.get(old)?).filter(|it| flow.holds(it));
+    if looped.map(|it| it.written()).chain([split.single.clone()]).any(|written| copy.contains(&written)) {
+        return None;
+    }
+    let mut edits = block.replace(repetition.value.span, repeated)?.and(block.append(copy)?);
     if others != *name {
         let label =
             block.text(block.block.span).split('{').next()?.rfind(name.as_str())? as u32 + block.block.span.start;
@@ -108,10 +118,7 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
         others: (others != *name).then(|| site.address_of(&split.others)),
     };
     let defaults = Some(all.defaults()).filter(|defaults| !defaults.is_empty()).map(Assumption::Defaults);
-    // With other resources in the loop, the one instance most likely needs them too.
-    let is_alone =
-        flow.component.nodes.iter().all(|node| !node.address.is_managed() || node.address.block() == site.target());
-    Some(change.by(edits, if is_alone { cost::SPLIT } else { cost::LINK + 1 }).assuming(defaults))
+    Some(change.by(edits, cost::SPLIT).assuming(defaults))
 }
 
 impl Split<'_> {
@@ -135,13 +142,13 @@ impl Split<'_> {
             copied = argument.span.end;
         }
         text += block.text(Span { start: copied, end: whole.end - 1, ..whole });
-        NewBlock::new("resource", &[&block.block.labels[0], name]).line(text.trim())
+        let labels = block.block.labels.iter().dropping_back(1).map(String::as_str).chain([name]).collect_vec();
+        NewBlock::new(&block.block.kind, &labels).line(text.trim())
     }
 
     /// Has a block name the new addresses.
     fn redirect<'a>(&self, user: &Declared<'a>, meant: &Instances, skipped: Span) -> Option<Edits<'a>> {
-        let orders =
-            |it: &crate::model::config::Reference| it.target == self.old && matches!(it.role, Role::ReplaceTriggeredBy);
+        let orders = |it: &Reference| it.target == self.old && matches!(it.role, Role::ReplaceTriggeredBy);
         if user.item.references.iter().any(|it| orders(it) && it.key.is_none()) {
             return None;
         }

@@ -134,16 +134,17 @@ pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
         _ if site.names_whole_module() || matches!(site.item.kind, ItemKind::Provider { .. }) => cost_by_name(site),
         _ if site.reference.role == Role::Repetition => cost::LINK,
         Need::Label => cost::MENTION - 8,
-        Need::Mention => cost::MENTION + 20 * u32::from(is_required),
+        Need::Mention if !is_own && arguments::is_structural(&flow::path(site)) => cost::STRUCTURAL,
+        Need::Mention => cost::MENTION + 15 * u32::from(is_required),
         Need::Link
             if is_own && consumers.iter().any(|it| self::is_required(flow, it) || is_fixed(it) == Some(true)) =>
         {
             cost::STRUCTURAL
         }
-        Need::Link => cost_by_name(site).max(cost::LINK - 10 * u32::from(!is_required)),
+        Need::Link => cost_by_name(site).max(cost::LINK - 10),
         Need::Unknown => cost_by_name(site),
     };
-    Proposal { cost, ..change.into() }
+    Proposal { cost: cost + 5 * u32::from(is_required), ..change.into() }
 }
 
 fn cost_by_name(site: &Site) -> u32 {

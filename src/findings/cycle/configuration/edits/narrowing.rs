@@ -44,14 +44,22 @@ pub fn to_instances<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>
     Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW).assuming(assumption))
 }
 
-/// In a provisioner or connection, `a.b[count.index]` waits for every instance, and `self` for none.
+/// In a provisioner, connection or postcondition, `a.b[count.index]` waits for every instance, and `self` for none.
 pub fn to_self<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
-    if !site.names_own_block() || !matches!(site.outer_argument(), "provisioner" | "connection") {
+    let is_afterwards = matches!(site.outer_argument(), "provisioner" | "connection")
+        || site.reference.argument.starts_with("lifecycle.postcondition");
+    if !site.names_own_block() || !is_afterwards {
         return None;
     }
     let written = site.written();
     let after_name = written.strip_prefix(&site.item.name)?;
-    let new = format!("self{}", ["[count.index]", "[each.key]"].iter().find_map(|key| after_name.strip_prefix(key))?);
+    let new = format!(
+        "self{}",
+        ["[count.index]", "[each.key]", ""]
+            .iter()
+            .find_map(|key| after_name.strip_prefix(key))
+            .filter(|rest| !rest.starts_with('[') && !rest.contains('*'))?
+    );
     let edits = site.declared()?.replace(site.reference.span, &new)?;
     Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW))
 }

@@ -1,6 +1,7 @@
 //! Moves a part of a resource, such as its inline rules or its policy, into resources of its own.
 
 use itertools::Itertools;
+use regex::Regex;
 
 use super::drop::is_mirrored;
 use super::import;
@@ -22,8 +23,8 @@ pub struct Sibling<'b> {
     /// Nested blocks, as they are written.
     blocks: Vec<Span>,
     comments: String,
-    /// The list that it counts over.
-    counted: Option<&'b Expr>,
+    /// Its own `count` or `for_each`.
+    repetition: Option<String>,
 }
 
 #[derive(Clone)]
@@ -46,7 +47,9 @@ pub fn separate<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let arguments = parts.iter().map(|it| it.argument).collect();
     let change = |existing| Change::Separate { holder: site.holder(), part: part.clone(), arguments, existing };
     Some(match edits(flow, site, &parent, &parts) {
-        Some((edits, existing, count)) => change(existing).by(edits, cost + (count as u32).min(5)),
+        Some((edits, existing, count)) => {
+            change(existing).by(edits, cost + (count as u32).min(4) + 4 * u32::from(existing == Existing::ToImport))
+        }
         None => Proposal { cost: cost.max(cost::DROP_LABEL - 2), ..change(import::without_edits(flow, site)).into() },
     })
 }
@@ -108,10 +111,11 @@ fn siblings_of<'b>(
         };
         Some(Argument { name, text, source: None })
     });
-    let base = Sibling { part, arguments: fixed.collect(), blocks: Vec::new(), comments: String::new(), counted: None };
+    let base =
+        Sibling { part, arguments: fixed.collect(), blocks: Vec::new(), comments: String::new(), repetition: None };
     let taker = |wanted: Source| part.arguments.iter().find(|it| it.1 == wanted).map(|it| it.0);
     match parent.written(part.argument.split('.')) {
-        Written::Missing(_) | Written::Dynamic(_) => None,
+        Written::Missing(_) => None,
         Written::Argument(argument) => {
             let base = Sibling { comments: comments(parent, argument.span, &[argument.span]), ..base };
             let siblings = match (taker(Source::Whole), taker(Source::Element)) {
@@ -120,12 +124,9 @@ fn siblings_of<'b>(
             };
             Some((siblings, vec![argument.span]))
         }
-        Written::Block(_) => {
+        Written::Block(_) | Written::Dynamic(_) => {
             let blocks = body.blocks.iter().filter(|block| block.made_kind() == part.argument).collect_vec();
-            let spans = blocks
-                .iter()
-                .map(|block| Some(block.span).filter(|_| block.kind != "dynamic"))
-                .collect::<Option<Vec<_>>>()?;
+            let spans = blocks.iter().map(|block| block.span).collect_vec();
             let siblings = match taker(Source::Whole) {
                 Some(name) => vec![Some(Sibling { blocks: spans.clone(), ..base }).filter(|_| name == part.argument)?],
                 None => blocks
@@ -156,7 +157,8 @@ impl<'b> Sibling<'b> {
         let Some(elements) = list.as_list() else {
             let text = format!("tolist({})[count.index]", parent.text(list.span));
             self.arguments.push(Argument { name, text, source: Some((field, list)) });
-            return Some(vec![Sibling { counted: Some(list), ..self }]);
+            let repetition = Some(format!("count = length({})", parent.text(list.span)));
+            return Some(vec![Sibling { repetition, ..self }]);
         };
         // In 0.11 an entry may be a whole list.
         let is_one = |it: &Expr| !it.unwrapped().has_splat() && !matches!(it.unwrapped().kind, ExprKind::Call(..));
@@ -166,7 +168,32 @@ impl<'b> Sibling<'b> {
             .collect()
     }
 
+    /// The resources for its `content` repeat over its collection.
+    fn for_dynamic(&self, parent: &Declared, block: &'b Block, schema: &providers::Block) -> Option<Vec<Sibling<'b>>> {
+        let (all, content) = (parent.text(block.body.value("for_each")?.span), block.body.blocks_of("content").next()?);
+        let iterator = block.body.value("iterator").and_then(Expr::as_address).unwrap_or(block.made_kind().to_owned());
+        let item = Regex::new(&format!(r"(^|[^\w.-]){}\.(key|value)\b", regex::escape(&iterator))).ok()?;
+        // A field that is null for some items would make a resource with nothing to do. A set's keys may be unknown.
+        if parent.text(content.span).contains("null") || all.contains("toset(") || !content.body.blocks.is_empty() {
+            return None;
+        }
+        let mut siblings = self.for_block(parent, content, schema)?;
+        for sibling in &mut siblings {
+            let repetition = format!("for_each = {{ for key, value in {all} : key => value }}");
+            sibling.repetition.replace(repetition).is_none().then_some(())?;
+            sibling
+                .arguments
+                .iter_mut()
+                .for_each(|it| it.text = item.replace_all(&it.text, "${1}each.$2").into_owned());
+        }
+        siblings.first_mut()?.comments.insert_str(0, &comments(parent, block.span, &[block.span]));
+        Some(siblings)
+    }
+
     fn for_block(&self, parent: &Declared, block: &'b Block, schema: &providers::Block) -> Option<Vec<Sibling<'b>>> {
+        if block.kind == "dynamic" {
+            return self.for_dynamic(parent, block, schema);
+        }
         let (part, fields) = (self.part, &block.body.attributes);
         let listed = part
             .arguments
@@ -212,7 +239,7 @@ impl<'b> Sibling<'b> {
     }
 
     pub fn is_repeated(&self) -> bool {
-        self.counted.is_some()
+        self.repetition.is_some()
     }
 
     /// `None` if it would lack a required argument, or need two kinds of repetition.
@@ -227,9 +254,9 @@ impl<'b> Sibling<'b> {
         });
         let inherited = inherited.collect_vec();
         let mut block = NewBlock::new("resource", &[self.part.sibling, name]);
-        if let Some(list) = self.counted {
+        if let Some(repetition) = &self.repetition {
             inherited.iter().all(|it| !matches!(&*it.name, "count" | "for_each")).then_some(())?;
-            block = block.set("count", format!("length({})", parent.text(list.span)));
+            block = block.line(repetition);
         }
         block = inherited.iter().fold(block, |block, it| block.line(parent.text(it.span))).gap();
         // 0.11 needs the interpolation, and a file that is written for it shows that.

@@ -29,7 +29,7 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
     })?;
     let parent = around.outer.iter().take_while(|outer| outer.span != replaced.span).last().copied();
     let (span, new) = term.in_place_of(site.module, replaced.span, parent);
-    if new.len() > LONGEST || new.contains("<<") {
+    if new.len() > LONGEST || new.contains("<<") || new.contains("null") {
         return None;
     }
     let (edits, at) = (holder.replace(span, new)?.and(tracer.added), references(&[*site]));

@@ -1,10 +1,13 @@
 //! Writes the value of a reference another way, from blocks that are not in the loop.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::lookup;
 use super::term::Term;
 use crate::edit::{Declared, Edits, NewBlock};
+use crate::evaluate::Evaluator;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
 use crate::findings::cycle::configuration::{Assumption, Read};
@@ -12,7 +15,7 @@ use crate::model::config::{Item, ItemKind, Module, Reference};
 use crate::model::syntax::{Block, Expr, ExprKind, Step};
 use crate::providers::{Piece, arguments};
 use crate::read::config::syntax::is_json;
-use crate::terraform::address::join;
+use crate::terraform::address::{Address, join};
 
 /// How many expressions are looked at for one reference. This also bounds the recursion.
 const MOST_STEPS: usize = 96;
@@ -58,6 +61,7 @@ pub struct Tracer<'t, 'a> {
     flow: &'t Flow<'a>,
     site: &'t Site<'a>,
     is_late: Box<dyn Fn(&str) -> bool + 't>,
+    evaluator: OnceCell<Evaluator<'a>>,
     steps_left: usize,
     /// The names that `for` expressions bind.
     bound: Vec<String>,
@@ -75,6 +79,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             flow,
             site,
             is_late,
+            evaluator: OnceCell::new(),
             steps_left: MOST_STEPS,
             bound,
             passed: None,
@@ -117,15 +122,20 @@ impl<'t, 'a> Tracer<'t, 'a> {
             (ExprKind::Call(name, operands), _) => match (name.as_str(), &operands[..], picks) {
                 ("uuid" | "timestamp" | "bcrypt", ..) => return None,
                 ("jsondecode", [text], [_, ..]) => return self.select(scope, text, &[&[Pick::Decode], picks].concat()),
+                ("coalesce", [first, others @ ..], []) if !is_home => {
+                    let mut terms = [first].into_iter().chain(others).map(|it| self.select(scope, it, &[]));
+                    return terms
+                        .find(|term| term.as_ref().is_none_or(|it| !it.is("null") && it.operand() != "\"\""))?;
+                }
                 ("jsonencode", [value], [Pick::Decode, rest @ ..]) => return self.select(scope, value, rest),
                 _ => {}
             },
-            (ExprKind::Conditional(parts), _) => {
-                let condition = self.select(scope, &parts[0], &[])?;
-                if condition.is("true") || condition.is("false") {
-                    return self.select(scope, &parts[1 + usize::from(condition.is("false"))], picks);
-                }
+            (ExprKind::Conditional(parts), _) if !is_home => {
+                let holds = self.constant(scope, &parts[0])?;
+                return self.select(scope, &parts[2 - usize::from(holds)], picks);
             }
+            // A module's logic belongs in the module.
+            (ExprKind::For { .. } | ExprKind::Operation(..), _) if !is_home => return None,
             _ => {}
         }
         if let Some(value) = key.and_then(|key| entry(expr, &key)) {
@@ -138,6 +148,13 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let term = Term::rewritten(module, expr, |part| self.select(scope, part, &[]).map(Some));
         self.bound.truncate(outer_names);
         picked(term?, picks)
+    }
+
+    /// The value of a condition in another module, if no variable of the root module can change it.
+    fn constant(&self, scope: &Scope, condition: &Expr) -> Option<bool> {
+        let path = Address::parse(&self.flow.config.calls[scope.call as usize].path).module;
+        let value = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config)).value(&path, condition);
+        value.to_bool().filter(|_| value.defaults().is_empty() && !value.is_private() && self.site.id.call == 0)
     }
 
     /// A splat counts as the only instance, which holds inside a guard.
@@ -209,6 +226,10 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if let Some(module) = self.flow.config.module(callee) {
             let declared = Declared::new(module, module.item(&format!("output.{output}"))?)?;
             let block = &declared.block;
+            // Its author made the output wait, so that what reads it finds things ready.
+            if block.body.value("depends_on").is_some() {
+                self.passed.get_or_insert((Read { block: path.clone(), attribute: output.to_owned() }, true, None));
+            }
             if caller.call == self.site.id.call
                 && let Some(own) = self.own_output(&declared, &path, picks)
             {

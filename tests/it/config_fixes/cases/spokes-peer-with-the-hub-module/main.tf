@@ -1,0 +1,7 @@
+module "network" {
+  source   = "./network"
+  for_each = toset(["hub", "east", "west"])
+
+  name = each.key
+  peer = each.key == "hub" ? null : module.network["hub"].name
+}
