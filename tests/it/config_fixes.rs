@@ -269,11 +269,12 @@ fn advises_from_names_alone() {
     for (names, advice) in [
         ("aws_security_group.a, aws_security_group.b", "into aws_security_group_rule resources"),
         ("module.m (expand), module.m.output.o (expand), x.a", "from the depends_on of module.m"),
-        ("x.a, provider[\"registry.terraform.io/hashicorp/x\"]", "Configure the x provider without x.a"),
+        ("x.a, provider[\"registry.terraform.io/hashicorp/x\"]", "Give x.a a second provider block"),
         ("module.m (close), module.m.var.i (expand)", "`i` of module.m refer to one output of module.m"),
         ("x.a[1], x.a[0]", "its own instances out of x.a"),
         ("x_grants.g, x_schema.s", "in x_schema.s for a depends_on"),
-        ("aws_iam_role.r, aws_lambda_function.f", "in aws_iam_role.r for a depends_on"),
+        ("aws_iam_role.r, aws_lambda_function.f", "in a policy, build the `arn`"),
+        ("aws_cloudfront_distribution.d, aws_s3_bucket.b", "into a separate aws_s3_bucket_policy"),
         ("var.a (validation), var.b (validation)", "out of the `validation` of var."),
         ("x.a, provider[\"registry.terraform.io/hashicorp/helm\"], local.l (expand), ...", "the helm provider"),
     ] {

@@ -3,7 +3,7 @@
 use super::{addresses, expressions, pattern, position, read, subject, told};
 use crate::findings::cycle::configuration::{Change, Hints, Obstacle, References};
 use crate::model::config::Role;
-use crate::report::{Address, Text};
+use crate::report::{Address, Object, Text};
 use crate::words::fix::Advice;
 use crate::words::{address, attribute, keyword, text};
 
@@ -27,6 +27,15 @@ pub fn change(change: &Change) -> Advice {
                 )],
             )
         }
+        Change::SecondProvider { provider, users } => told(
+            text!("give {users} a second provider block, with an <alias>", users = addresses(users)),
+            [text!(
+                "Keeps the settings of {provider} for every other block. Leave out of the second block those that come \
+                 from {users}, and give it credentials of its own.",
+                provider = subject(provider),
+                users = addresses(users)
+            )],
+        ),
         Change::OtherVersion { modules } => told(
             text!("use another version of {modules}, or a copy of your own", modules = addresses(modules)),
             [text!("The loop lies inside the downloaded code, where `terraform init` would undo an edit.")],
@@ -56,7 +65,13 @@ pub fn change(change: &Change) -> Advice {
                 ),
                 false => text!("make {waiter} refer to one output of {module}, not to all of it", waiter, module),
             };
-            told(summary, [whole_module(path)])
+            let own = (it.module_path() == *path).then(|| {
+                text!(
+                    "If one instance of {module} needs another, give that one a block of its own, with <moved>.",
+                    module = address(path)
+                )
+            });
+            told(summary, [whole_module(path)].into_iter().chain(own))
         }
         Change::DropUnitDependency { unit, targets } => told(
             text!("remove the dependency of {unit} on {all}", unit = subject(unit), all = addresses(targets)),
@@ -130,18 +145,24 @@ fn do_without(at: &References, role: Role, obstacle: &Obstacle, is_required: boo
 
 fn find_reference(waiter: &Address, targets: &[String], hints: &Hints) -> Advice {
     let (holder, all) = (&subject(waiter), &addresses(targets));
-    let summary = match hints.is_backwards {
-        true => {
-            text!("look in {holder} for a depends_on, tag or text that names {all}, and take that out", holder, all)
-        }
-        false if targets == [waiter.block()] => {
+    let summary = match &hints.identifier {
+        _ if targets == [waiter.block()] => {
             text!("find the attribute of its own that {holder} reads, and replace it", holder)
         }
-        false => text!("find where {holder} names {all}, and replace that reference", holder, all),
+        Some((name, _)) if hints.has_policy => text!(
+            "where {holder} names {all} in a policy, build the `{name}` in place of reading it",
+            holder,
+            all,
+            name = keyword(name)
+        ),
+        _ if hints.is_backwards => {
+            text!("look in {holder} for a depends_on, tag or text that names {all}, and take that out", holder, all)
+        }
+        _ => text!("find where {holder} names {all}, and replace that reference", holder, all),
     };
     let backwards = hints.is_backwards.then(|| {
         text!(
-            "Of these two types it is {all} that usually refers to {holder}. Dropping a depends_on loses no value.",
+            "Of these two types it is {all} that usually refers to {holder}. If a depends_on runs the other way, dropping it loses no value.",
             all,
             holder
         )
@@ -165,6 +186,10 @@ fn find_reference(waiter: &Address, targets: &[String], hints: &Hints) -> Advice
          assigned on creation cannot be had in one apply.",
         all
     );
+    let general = match targets.iter().all(|it| matches!(Address::parse(it).object, Object::Local(_))) {
+        true => text!("If it takes only one entry of {all}, make that entry a local value of its own.", all),
+        false => general,
+    };
     told(summary, backwards.into_iter().chain(built).chain(parts).chain([general]))
 }
 

@@ -50,12 +50,12 @@ fn claim(cause: &Cause, component: &Component) -> (Text, Text) {
         }
         Cause::OneName => (text!("too little of the error is left"), text!("One name alone tells no cause.")),
         Cause::ProviderDependency { provider: it, users } => (
-            text!(
-                "{provider} is configured from {served}, which {need} that provider",
-                provider = provider(it),
-                served = users.first().map_or(text!("blocks"), |user| address(user.block())),
-                need = agreeing(users.len().min(1), "needs", "need"),
-            ),
+            match users.first() {
+                Some(user) => {
+                    text!("{it} is configured from {user}, which needs that provider", it = provider(it), user)
+                }
+                None => text!("the settings of {provider} depend on that same provider", provider = provider(it)),
+            },
             text!(
                 "A provider must be configured before it serves anything. The configuration of {provider} leads back \
                  to {served}, so neither can go first.",

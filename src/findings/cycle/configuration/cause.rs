@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::hints;
 use super::site::Site;
 use crate::evidence::{Certainty, Reason};
 use crate::findings::cycle::{has_holes, provider as provider_of};
@@ -14,7 +15,7 @@ pub enum Cause {
     ForeignNames,
     /// One name is all that is left of the error.
     OneName,
-    /// `users` are the blocks that are known to wait for the provider, those in the loop that is shown first.
+    /// `users` are the blocks that wait for the provider, or whose types are its own, those in the loop that is shown first.
     ProviderDependency {
         provider: Address,
         users: Vec<Address>,
@@ -75,8 +76,12 @@ fn provider_dependency(component: &Component, shown: &[u32]) -> Option<Told> {
     let users = component.waits.iter().filter(|wait| {
         wait.reason == Reason::Provider && wait.certainty > Certainty::Inferred && *address(wait.to) == provider
     });
+    let mut users = users.map(|wait| wait.from).collect_vec();
+    if users.is_empty() {
+        users.extend((0..component.nodes.len() as u32).filter(|&node| hints::serves(&provider, address(node))));
+    }
     let users =
-        users.sorted_by_key(|wait| !shown.contains(&wait.from)).map(|wait| address(wait.from).clone()).collect();
+        users.into_iter().sorted_by_key(|node| !shown.contains(node)).map(|node| address(node).clone()).collect();
     Some((Cause::ProviderDependency { provider, users }, Certainty::Derived))
 }
 

@@ -70,6 +70,14 @@ pub fn advise(case: &Case) -> Advice {
     let total = |chosen: &Vec<u32>| chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum::<u64>();
     let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL - cost::LINK);
     ranked.retain(|chosen| total(chosen) < far_fetched);
+    // A module has no loop by itself, so where its inputs are in the cycle, a loop inside it is only a wrong guess.
+    let is_input = |cause: &u32| matches!(leads[*cause as usize].suspect, Suspect::CallArgument);
+    let mut inputs = (0..leads.len() as u32).filter(is_input).sorted_by_key(|&cause| causes.costs[cause as usize]);
+    for chosen in &mut ranked {
+        chosen.retain(|&cause| !is_guessed_inside(case, &leads[cause as usize]));
+        chosen.extend(if chosen.is_empty() { inputs.next() } else { None });
+    }
+    let ranked = ranked.into_iter().filter(|chosen| !chosen.is_empty()).unique().collect_vec();
     let chosen = |causes: &[u32]| causes.iter().map(|&cause| &leads[cause as usize]).collect::<Vec<_>>();
     let blamed = ranked.first().map(|best| chosen(best)).unwrap_or_default();
     let mut fixes: Vec<_> = ranked.iter().map(|causes| fix(case, &chosen(causes))).collect();
@@ -79,6 +87,17 @@ pub fn advise(case: &Case) -> Advice {
     }
     let blamed_waits = blamed.iter().flat_map(|lead| lead.waits.iter().copied()).sorted().collect();
     Advice { fixes, blamed_waits, ..Advice::default() }
+}
+
+fn is_guessed_inside(case: &Case, lead: &Lead) -> bool {
+    let (nodes, wait) = (&case.component.nodes, &case.component.waits[lead.waits[0] as usize]);
+    let module = &nodes[wait.from as usize].address.module;
+    let is_its_input = |it: &Address| {
+        matches!(it.object, Object::Variable(_)) && !it.module.is_empty() && module.starts_with(&it.module)
+    };
+    matches!(lead.suspect, Suspect::Reference)
+        && wait.certainty == Certainty::Inferred
+        && nodes.iter().any(|it| is_its_input(&it.address))
 }
 
 /// `blocks` holds the block of each node.
@@ -164,6 +183,7 @@ fn cost_of(case: &Case, suspect: Suspect, waiter: &Address, awaited: &Address) -
             let providers = case.context.providers;
             let cost = match hints::link(providers, waiter, awaited) {
                 Link::Required => cost::STRUCTURAL,
+                Link::Usual if hints::link(providers, awaited, waiter) == Link::Unlikely => cost::STRUCTURAL,
                 Link::Usual => cost::LINK,
                 Link::Unlikely if hints::of(providers, waiter, awaited).identifier.is_some() => cost::UNORDERED,
                 Link::Unlikely => cost::MENTION,
@@ -208,6 +228,9 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
             };
             Change::NameOneOutput { waiter, module }.assuming(assumption)
         }
+        Suspect::Provider if let Some(users) = only_users(case, &waiter) => {
+            Change::SecondProvider { provider: waiter, users }.into()
+        }
         Suspect::Provider => Change::ConfigureProvider { provider: waiter, without: targets }.into(),
         Suspect::Validation => Change::OneSidedValidation { variable: waiter, targets }.into(),
         Suspect::Unit => Change::DropUnitDependency { unit: waiter, targets }.into(),
@@ -216,9 +239,18 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
             hints::separate(providers, &waiter, part).assuming(assumption)
         }
         Suspect::Part | Suspect::CallArgument | Suspect::Reference => {
-            Change::FindReference { hints: hints::of(providers, &waiter, address(first.to)), waiter, targets }.into()
+            let mut hints = hints::of(providers, &waiter, address(first.to));
+            hints.parts.extend(hints::parts_behind(providers, &waiter, &case.component.nodes));
+            Change::FindReference { hints, waiter, targets }.into()
         }
     }
+}
+
+/// The resources in the cycle, if the provider serves them all.
+fn only_users(case: &Case, provider: &Address) -> Option<Vec<String>> {
+    let resources = case.component.nodes.iter().map(|node| &node.address).filter(|it| it.is_resource());
+    let users: Option<Vec<_>> = resources.map(|it| hints::serves(provider, it).then(|| it.block())).collect();
+    users.filter(|users| !users.is_empty())
 }
 
 /// An output is written `module.m.NAME`.

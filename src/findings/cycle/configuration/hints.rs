@@ -4,12 +4,12 @@ use super::change::{self, Proposal};
 use super::flow::is_document;
 use super::{Assumption, Change, Existing, Fix, Hints, Obstacle, Read, References};
 use crate::model::config::Role;
-use crate::providers::relations::{Kinship, Relation};
+use crate::providers::relations::{self, Kinship, Relation};
 use crate::providers::{Class, Part, Piece, Providers, arguments};
-use crate::terraform::address::{Address, Object};
+use crate::terraform::address::{Address, Node, Object};
 
 /// The attributes that are read most often, of those that can be built.
-const IDENTIFIERS: [&str; 7] = ["arn", "email", "uri", "default_hostname", "url", "self_link", "id"];
+const IDENTIFIERS: [&str; 7] = ["arn", "email", "uri", "vault_uri", "default_hostname", "url", "id"];
 
 /// Whether one block usually refers to another.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,11 +39,23 @@ pub fn link(providers: &Providers, from: &Address, to: &Address) -> Link {
 
 pub fn of(providers: &Providers, from: &Address, to: &Address) -> Hints {
     let is_backwards = link(providers, from, to) == Link::Unlikely && link(providers, to, from) != Link::Unlikely;
-    let identifier =
-        IDENTIFIERS.into_iter().find_map(|attribute| Some((attribute, pattern(providers, to, attribute)?)));
+    // A usual link needs its order, which a built identifier loses.
+    let mut built = IDENTIFIERS.into_iter().filter(|_| link(providers, from, to) == Link::Unlikely || from == to);
+    let identifier = built.find_map(|attribute| Some((attribute, pattern(providers, to, attribute)?)));
     let parts = from.type_name().filter(|_| from.is_managed()).map_or_else(Vec::new, |name| providers.parts(name));
     let parts = parts.into_iter().filter(|part| part.argument.ends_with("policy")).collect();
-    Hints { is_backwards: is_backwards && !is_document(from), identifier, parts }
+    let has_policy =
+        is_document(from) || from.type_name().is_some_and(|it| it.ends_with("_role") || it.ends_with("_policy"));
+    Hints { is_backwards: is_backwards && !is_document(from), has_policy, identifier, parts }
+}
+
+/// The parts of the resources in a module that one of its inputs is named after.
+pub fn parts_behind(providers: &Providers, input: &Address, nodes: &[Node]) -> Vec<Part> {
+    let Object::Variable(name) = &input.object else { return Vec::new() };
+    let inside =
+        nodes.iter().map(|node| &node.address).filter(|it| it.is_managed() && it.module.starts_with(&input.module));
+    let parts = inside.filter_map(Address::type_name).flat_map(|type_name| providers.parts(type_name));
+    parts.filter(|part| name.contains(part.argument)).collect()
 }
 
 /// For an object whose required arguments and name are set.
@@ -59,7 +71,9 @@ fn pattern(providers: &Providers, of: &Address, attribute: &str) -> Option<Vec<P
 pub fn part_for(providers: &Providers, from: &Address, to: &Address) -> Option<Part> {
     let (own, other) = from.type_name().filter(|_| from.is_managed()).zip(to.type_name())?;
     let paths = arguments::named_after(providers.resource(own)?, other);
-    let policy = providers.part(own, "policy").filter(|_| is_document(to));
+    // Who may use an object is said in its policy, and that is seldom a block that it has an argument for.
+    let policy = ["policy", "access_policy", "access_policies"].into_iter().find_map(|name| providers.part(own, name));
+    let policy = policy.filter(|_| is_document(to) || from != to && link(providers, from, to) == Link::Unlikely);
     policy.or_else(|| paths.iter().find_map(|path| providers.part(own, path)))
 }
 
@@ -111,6 +125,10 @@ pub fn for_own_block(providers: &Providers, block: &Address, written: Option<&st
         }
     };
     change::advice(vec![proposal])
+}
+
+pub fn serves(provider: &Address, block: &Address) -> bool {
+    matches!(&provider.object, Object::Provider { source, .. } if block.type_name().is_some_and(|it| relations::serves(source, it)))
 }
 
 pub fn separate(providers: &Providers, holder: &Address, part: Part) -> Change {

@@ -105,6 +105,11 @@ pub enum Change {
         provider: Address,
         without: Vec<String>,
     },
+    /// `users` are all the resources in the loop.
+    SecondProvider {
+        provider: Address,
+        users: Vec<String>,
+    },
     OtherVersion {
         modules: Vec<String>,
     },
@@ -164,6 +169,8 @@ pub enum Existing {
 pub struct Hints {
     /// The waiter has no argument for the target, which has one for the waiter.
     pub is_backwards: bool,
+    /// The waiter is a policy, or has one.
+    pub has_policy: bool,
     /// An identifier of the target that can be built.
     pub identifier: Option<(&'static str, Vec<Piece>)>,
     /// The waiter's parts that could be resources of their own.
