@@ -54,6 +54,7 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
     let predicts = !is_reported && plan.is_some_and(|plan| plan.complete);
     let needs_state = foreseen.is_none() && (is_reported || predicts);
     let given_state = needs_state.then(|| Stored::merged(&clues.states, context.graph)).flatten();
+    let given_state = given_state.map(|it| Stored { may_skip_refresh: predicts && !clues.refresh_ran, ..it });
     let stored = foreseen.map(|(stored, _)| stored).or(given_state.as_ref());
     let state = stored.map(|stored| &stored.state);
     let existing = state.iter().flat_map(|state| &state.objects).map(|object| &object.address);
