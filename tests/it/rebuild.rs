@@ -154,3 +154,62 @@ fn instances_that_join_each_other_are_found_without_an_error() {
     assert_eq!(waits(cycle(&finding)), ["x_y.r[0] -> x_y.r[1]", "x_y.r[1] -> x_y.r[0]"]);
     assert!(finding.fixes[0].patch.as_ref().unwrap().contains("self.id"));
 }
+
+#[test]
+fn a_printed_plan_has_a_reversed_dependency_cycle_only_if_it_shows_a_refresh() {
+    let files = [("main.tf", "resource \"x_y\" \"a\" { v = x_y.b.id }\nresource \"x_y\" \"b\" {}\n")];
+    let state = r#"{"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "l", "resources": [
+        {"mode": "managed", "type": "x_y", "name": "a", "instances": [{}]},
+        {"mode": "managed", "type": "x_y", "name": "b", "instances": [{"dependencies": ["x_y.a"]}]}]}"#;
+    let replaced = |name| format!("  # x_y.{name} must be replaced\n-/+ resource \"x_y\" \"{name}\" {{\n    }}\n\n");
+    let plan = format!(
+        "Terraform will perform the following actions:\n\n{}{}Plan: 2 to add, 0 to change, 2 to destroy.\n",
+        replaced("a"),
+        replaced("b")
+    );
+    let found = |plan: &str| {
+        let report = explain(&[plan, state], &files);
+        let is_noted = report.gaps.iter().any(|gap| gap.summary.contains("-refresh=false"));
+        (report.findings[0].detail.kind() == "cycle", is_noted)
+    };
+    assert_eq!(found(&plan), (false, true));
+    assert_eq!(found(&format!("x_y.a: Refreshing state... [id=1]\n\n{plan}")), (true, false));
+}
+
+#[test]
+fn a_json_plan_cycles_through_the_provider_of_a_removed_object() {
+    let plan = r#"{"format_version": "1.2", "terraform_version": "0.13.7", "planned_values": {},
+        "prior_state": {"format_version": "1.0", "values": {"root_module": {"resources": [
+            {"address": "x_y.cluster", "mode": "managed", "type": "x_y", "name": "cluster"},
+            {"address": "k_y.app", "mode": "managed", "type": "k_y", "name": "app", "depends_on": ["x_y.cluster"]}]}}},
+        "resource_changes": [
+            {"address": "x_y.cluster", "change": {"actions": ["delete", "create"]}},
+            {"address": "k_y.app", "change": {"actions": ["delete"]}}]}"#;
+    let found = |more: &str| {
+        let text = format!("resource \"x_y\" \"cluster\" {{}}\nprovider \"k\" {{ host = x_y.cluster.host }}\n{more}");
+        let report = explain(&[plan], &[("main.tf", &text)]);
+        let is_noted = report.gaps.iter().any(|gap| gap.summary.contains("which configuration of a provider"));
+        (report.findings[0].code == Code::ProviderDependency, is_noted)
+    };
+    assert_eq!(found(""), (true, false));
+    assert_eq!(found("provider \"k\" { alias = \"other\" }\n"), (false, true));
+}
+
+#[test]
+fn fixes_are_checked_for_thousands_of_destroys() {
+    let instances =
+        |more: &str| (0..1000).map(|key| format!("{{\"index_key\": {key}{more}}}")).collect::<Vec<_>>().join(",");
+    let state = format!(
+        r#"{{"version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "l", "resources": [
+        {{"mode": "managed", "type": "x_y", "name": "a", "instances": [{}]}},
+        {{"mode": "managed", "type": "x_y", "name": "b", "instances": [{}]}}]}}"#,
+        instances(""),
+        instances(r#", "dependencies": ["x_y.a"], "create_before_destroy": true"#)
+    );
+    let names = (0..1000).map(|key| format!("x_y.a[{key}], x_y.a[{key}] (destroy), x_y.b[{key}] (destroy)"));
+    let error = format!("Error: Cycle: {}", names.collect::<Vec<_>>().join(", "));
+    let report = explain(&[&error, &state], &[("main.tf", "resource \"x_y\" \"a\" { count = 1000 }\n")]);
+    assert_eq!(cycle(&report.findings[0]).nodes.len(), 3000);
+    assert_eq!(report.findings[0].fixes[0].checked, tfknot::report::Checked::Graph);
+    assert!(report.gaps.iter().any(|gap| gap.summary.contains("too many waits to list")));
+}
