@@ -93,7 +93,7 @@ fn a_provider_is_followed_through_the_providers_map() {
 fn a_module_that_is_not_installed_is_never_called_free_of_cycles() {
     let report = explain(&[], &[("main.tf", "module \"m\" {\n  source = \"a/b/c\"\n  in = module.m.out\n}\n")]);
     assert!(report.findings.is_empty());
-    assert!(report.gaps[0].summary.contains("module.m is not installed"));
+    assert!(report.gaps[0].summary.contains("module.m, which is not installed"));
 }
 
 #[test]
