@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::origin::Marks;
-use super::{Budget, Data, Instance, Value, functions, operators};
+use super::{Budget, Data, Instance, Value, functions, operators, types};
 use crate::model::syntax::{Expr, ExprKind, Makes, Operator, Step};
 
 /// What the names in an expression stand for.
@@ -154,12 +154,9 @@ impl<'a> Scope<'a> {
         }
         let is_yes = operators::truth(&condition).ok_or_else(|| invalid([&condition]))?;
         let mut chosen = self.value(if is_yes { yes } else { no })?;
-        // Both results take one type.
-        if matches!(chosen.data, Data::Bool(_) | Data::Number(_))
-            && self.possible(if is_yes { no } else { yes })?.as_text().is_some()
-            && let Some(text) = chosen.to_text()
-        {
-            chosen.data = Data::Text(text);
+        if chosen.members().chain([&chosen]).any(|it| matches!(it.data, Data::Bool(_) | Data::Number(_))) {
+            self.spend(chosen.size() / 16)?;
+            chosen = types::unified_with(chosen, &self.possible(if is_yes { no } else { yes })?);
         }
         Ok(chosen.with(&condition.marks.without_lengths()))
     }
@@ -182,9 +179,10 @@ impl<'a> Scope<'a> {
             };
             let named =
                 self.traversal(root, &steps[..steps.iter().take_while(is_fixed).count()]).unwrap_or(Value::NULL);
-            let members =
-                named.items().into_iter().flatten().chain(named.entries().into_iter().flat_map(|it| it.values()));
-            found = members.chain([&named]).any(|it| self.spend(1).is_ok() && self.opened(it.clone()).is_after_apply());
+            found = named
+                .members()
+                .chain([&named])
+                .any(|it| self.spend(1).is_ok() && self.opened(it.clone()).is_after_apply());
         }
         expr.for_each_part(|part| found = found || self.names_after_apply(part));
         found
@@ -257,6 +255,9 @@ impl<'a> Scope<'a> {
         let made = match makes {
             Makes::List => Value::list(rows.cells),
             Makes::Text => joined(rows.cells)?,
+            Makes::Map if !rows.cells.iter().step_by(2).filter_map(Value::to_text).all_unique() => {
+                return Err(invalid([&collection]));
+            }
             Makes::Map | Makes::Groups => keyed(rows.cells.into_iter().tuples().collect(), makes)?,
         };
         Ok(made.with(&rows.marks))

@@ -204,7 +204,7 @@ fn names(address: &Address) -> impl Iterator<Item = String> {
     address.module.iter().map(|step| format!("module.{}", step.name)).chain(object)
 }
 
-fn repetition(item: &Item) -> Repetition {
+pub(super) fn repetition(item: &Item) -> Repetition {
     match &item.kind {
         ItemKind::Resource(resource) => resource.repetition,
         ItemKind::Call(call) => call.repetition,

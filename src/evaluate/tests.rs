@@ -1,11 +1,14 @@
+use std::path::PathBuf;
+use std::{fs, io};
+
 use itertools::Itertools;
 
 use super::*;
-use crate::folder::MemoryFolder;
-use crate::model::config::Config;
+use crate::folder::{Folder, MemoryFolder};
+use crate::model::config::{Config, Repetition};
 use crate::model::variables::Variable;
 use crate::read::config::{load, syntax};
-use crate::terraform::address::Address;
+use crate::terraform::address::{Address, join};
 
 fn configuration(files: &[(&str, &str)]) -> Config {
     let files = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec()));
@@ -132,5 +135,51 @@ fn a_known_value_is_the_one_that_terraform_gives() {
             None => unknown.push(expression),
         }
     }
-    assert!(wrong.is_empty() && unknown.len() <= 0, "{}\nunknown: {unknown:#?}", wrong.join("\n"));
+    assert!(wrong.is_empty() && unknown.is_empty(), "{}\nunknown: {unknown:#?}", wrong.join("\n"));
+}
+
+struct Disk(PathBuf);
+
+impl Folder for Disk {
+    fn list(&self, directory: &str) -> io::Result<Vec<String>> {
+        let files = fs::read_dir(self.0.join(directory))?.flatten().filter(|entry| entry.path().is_file());
+        Ok(files.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+    }
+
+    fn read(&self, path: &str, _at_most: u64) -> io::Result<Vec<u8>> {
+        fs::read(self.0.join(path))
+    }
+}
+
+/// Prints the share for each module. A block counts once for each call of its module that has instances.
+#[test]
+#[ignore = "needs MODULE_SOURCES, a directory with checkouts of public modules"]
+fn most_counts_in_the_examples_of_public_modules_are_known() {
+    let folders = |path: PathBuf| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).sorted();
+    for module in folders(std::env::var_os("MODULE_SOURCES").unwrap().into()) {
+        let mut known = Vec::new();
+        for config in folders(module.join("examples")).filter_map(|example| load(".", &Disk(example), None).ok()) {
+            let evaluator = Evaluator::new(&config);
+            for call in &config.calls {
+                let outer = evaluator.expansion(&Address::parse(&call.path));
+                let outer = outer
+                    .iter()
+                    .map(|it| it.instance.address.to_string())
+                    .chain(call.caller.is_none().then(String::new))
+                    .collect_vec();
+                let items = call.module.iter().flat_map(|module| &module.items).filter(|_| !outer.is_empty());
+                for item in items.filter(|item| instances::repetition(item) != Repetition::Single) {
+                    let is_known =
+                        |path: &String| !evaluator.repetition(&Address::parse(&join(path, &item.name))).is_unknown();
+                    known.push(outer.iter().all(is_known));
+                    if std::env::var_os("WHY").is_some() && !outer.iter().all(is_known) {
+                        println!("? {} {}", call.path, item.name);
+                    }
+                }
+            }
+        }
+        let count = known.iter().filter(|&&is_known| is_known).count();
+        println!("{}: {count} of {}", module.file_name().unwrap().display(), known.len());
+        assert!(2 * count > known.len());
+    }
 }

@@ -36,6 +36,24 @@ pub fn unified(members: Vec<Value>) -> Vec<Value> {
     members.into_iter().map(|member| primitive(&member, "string").unwrap_or(member)).collect()
 }
 
+/// The two results of a conditional take one type too: member by member if they have one shape, and else as a whole.
+pub fn unified_with(chosen: Value, other: &Value) -> Value {
+    let beside = |ours: &Value, theirs: Option<&Value>| {
+        theirs.and_then(Value::as_text).and_then(|_| primitive(ours, "string")).unwrap_or_else(|| ours.clone())
+    };
+    let keys = |value: &Value| value.entries().map(|entries| entries.keys().cloned().collect::<Vec<_>>());
+    let has_one_shape = keys(&chosen) == keys(other) && chosen.members().count() == other.members().count();
+    let (mut theirs, any_text) = (other.members(), other.members().find(|member| member.as_text().is_some()));
+    let members = chosen.members().map(|ours| beside(ours, if has_one_shape { theirs.next() } else { any_text }));
+    let converted = match &chosen.data {
+        Data::List(_) => Value::list(members),
+        Data::Set(_) => Value::set(members),
+        Data::Map(entries) => Value::map(entries.members.keys().cloned().zip(members)),
+        _ => beside(&chosen, Some(other)),
+    };
+    Value { name: chosen.name.clone(), ..converted.with(&chosen.marks) }
+}
+
 fn collection(scope: &mut Scope, value: &Value, kind: &str, inner: &Expr) -> Option<Value> {
     let mut all = |members: Vec<&Value>| {
         members.into_iter().map(|member| convert(scope, member, inner)).collect::<Option<_>>().map(unified)

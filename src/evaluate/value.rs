@@ -190,16 +190,28 @@ impl Value {
         Value::collect(Summary::of(1, &members), members, Data::List)
     }
 
-    /// Strings and numbers are put in Terraform's order.
+    /// The members are put in Terraform's order.
     pub fn set(items: impl IntoIterator<Item = Value>) -> Value {
-        let mut members = items.into_iter().unique_by(Value::fingerprint).collect_vec();
-        let order = |value: &Value| (value.as_text().is_none(), value.as_number().is_none(), value.fingerprint());
-        members.sort_by(|a, b| match (&a.data, &b.data) {
-            (Data::Number(a), Data::Number(b)) => a.total_cmp(b),
-            (Data::Text(a), Data::Text(b)) => a.cmp(b),
-            _ => order(a).cmp(&order(b)),
-        });
+        let members = items.into_iter().unique_by(Value::fingerprint).map(|member| (member.sort_key(), member));
+        let members = members.sorted_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        let members = members.map(|(_, member)| member).collect_vec();
         Value::collect(Summary::of(2, &members), members, Data::Set)
+    }
+
+    fn sort_key(&self) -> (bool, f64, String) {
+        let text = self.as_text().map_or_else(|| self.spelled(), str::to_owned);
+        (self.is_null() || self.is_unknown(), self.as_number().unwrap_or(0.0), text)
+    }
+
+    /// Collections in a set are ordered by a spelling of their members.
+    fn spelled(&self) -> String {
+        match &self.data {
+            Data::Text(text) => format!("{text:?}"),
+            Data::Null => "~".into(),
+            _ if self.is_unknown() => format!("?{}", self.fingerprint()),
+            _ if let Some(text) = self.to_text() => text.to_string(),
+            _ => format!("[{}]", self.members().map(|member| member.spelled() + ";").join("")),
+        }
     }
 
     /// A later entry replaces an earlier one with its key.
@@ -327,14 +339,18 @@ impl Value {
         if let Data::Map(entries) = &self.data { Some(&entries.members) } else { None }
     }
 
+    /// The values in a list, set or map.
+    pub fn members(&self) -> impl Iterator<Item = &Value> {
+        self.items().into_iter().flatten().chain(self.entries().into_iter().flat_map(Entries::values))
+    }
+
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.entries()?.get(name)
     }
 
     /// Every string in it.
     pub fn words(&self) -> Vec<&str> {
-        let members = self.items().into_iter().flatten().chain(self.entries().into_iter().flat_map(Entries::values));
-        self.as_text().into_iter().chain(members.flat_map(Value::words)).collect()
+        self.as_text().into_iter().chain(self.members().flat_map(Value::words)).collect()
     }
 
     /// As Terraform converts it where it needs a string.

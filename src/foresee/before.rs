@@ -96,6 +96,11 @@ impl<'a> Before<'a> {
         self.current.get(address).copied()
     }
 
+    /// Whether the address lies in a module that is not installed for the earlier revision.
+    pub fn is_hidden(&self, address: &Address) -> bool {
+        self.earlier.as_ref().is_some_and(|earlier| earlier.graph.is_hidden(address))
+    }
+
     /// What left the object's keys unknown at the earlier revision.
     pub fn unknown_keys(&self, object: usize) -> Option<&Value> {
         self.earlier.as_ref()?.instances[object].unknown_by.as_ref()

@@ -253,7 +253,8 @@ impl<'a, 'b> Planner<'a, 'b> {
         let outcome = match object {
             _ if !instance.address.is_managed() => self.read(evaluator, instance, object),
             Some(object) => self.change(evaluator, instance, object),
-            None if self.imported.contains(&instance.address.block()) => {
+            // It may exist already.
+            None if self.imported.contains(&instance.address.block()) || self.before.is_hidden(&instance.address) => {
                 let changes = self.falls_badly(&instance.address, Doubt::Exists, &Marks::NONE);
                 Outcome { action: if changes { Action::Create } else { Action::NoOp }, ..Outcome::default() }
             }
@@ -338,8 +339,7 @@ impl<'a, 'b> Planner<'a, 'b> {
             .find_map(|(at, step)| if let Step::Name(name) = step { Some((at, name)) } else { None });
         let kind = ExprKind::Traversal(root.clone(), steps[..attribute.map_or(steps.len(), |(at, _)| at)].to_vec());
         let named = evaluator.value_in(instance, &Expr { span: trigger.span, kind });
-        let members = named.items().into_iter().flatten().chain(named.entries().into_iter().flat_map(|it| it.values()));
-        members.chain([&named]).any(|member| match &member.data {
+        named.members().chain([&named]).any(|member| match &member.data {
             Data::Instance(other) => {
                 let outcome = self.outcome(evaluator, other);
                 let differs = |(_, name): (usize, &String)| {
@@ -385,7 +385,7 @@ impl<'a, 'b> Planner<'a, 'b> {
             let (old, new) = (calls(earlier.evaluator, path), calls(evaluator, path));
             old.fingerprint() != new.fingerprint() && old.items().is_some_and(|calls| !calls.is_empty())
         };
-        not_installed(earlier.evaluator).into_iter().filter(differs).collect()
+        not_installed(earlier.evaluator).into_iter().chain(not_installed(evaluator)).unique().filter(differs).collect()
     }
 }
 

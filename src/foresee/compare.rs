@@ -67,7 +67,11 @@ impl Comparison<'_> {
         for name in keys(old, new) {
             let attribute = schema.and_then(|schema| schema.get(name));
             let [before, after] = [old, new].map(|side| side.field(name).cloned().unwrap_or(Value::NULL));
-            let is_providers = attribute.map_or(name == "id", |it| it.computed && after.is_null() || !it.is_argument());
+            let is_providers = match attribute {
+                Some(it) => it.computed && after.is_null() || !it.is_argument(),
+                // A state may be from another version of the provider.
+                None => after.is_null() && self.with_state && (schema.is_some() || name == "id"),
+            };
             if is_providers || attribute.is_some_and(|it| it.write_only) {
                 continue;
             }
@@ -140,7 +144,7 @@ impl Comparison<'_> {
                 _ if self.ignored.covers(path) => {}
                 (Some(before), Some(after)) => found.extend(self.values(path, before, after, inner.as_ref())),
                 (Some(only), None) | (None, Some(only)) => {
-                    let is_sure = !only.is_unknown() && attribute.is_some_and(|it| !it.computed || after.is_some());
+                    let is_sure = !only.may_be_null() && attribute.is_some_and(|it| !it.computed || after.is_some());
                     found.push(difference(
                         path,
                         before.unwrap_or(&Value::NULL),

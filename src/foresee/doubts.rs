@@ -35,8 +35,9 @@ impl Forecast {
         for changes in self.worst_cases(possible) {
             if let Some(cycle) = self.cycle(&blocks, &changes)? {
                 let needed = self.needed(&blocks, changes, &cycle, deadline)?;
-                let by_block = needed.iter().filter_map(|it| Some((it.address.as_ref()?.without_keys(), it.action)));
-                return Ok(by_block.unique().map(|(block, action)| self.condition(&blocks, block, action)).collect());
+                let of_block = |it: &Change| Some((it.address.as_ref()?.without_keys(), it.action));
+                let condition = |it: &Change| Some(self.condition(&blocks, of_block(it)?.0, it));
+                return Ok(needed.iter().unique_by(|it| of_block(it)).filter_map(condition).collect());
             }
         }
         Ok(Vec::new())
@@ -86,10 +87,17 @@ impl Forecast {
         Ok(needed)
     }
 
-    fn condition(&self, blocks: &Blocks, block: Address, action: Action) -> Condition {
-        let name = block.to_string();
+    fn condition(&self, blocks: &Blocks, block: Address, change: &Change) -> Condition {
+        let (name, action) = (block.to_string(), change.action);
         let own = self.open.iter().filter(|open| open.address.block() == name);
-        let own = own.filter(|open| (open.doubt == Doubt::Leaves) == (action == Action::Delete)).collect_vec();
+        let own = own
+            .filter(|open| match &open.doubt {
+                Doubt::Leaves | Doubt::Exists => action == Action::Delete || open.doubt == Doubt::Exists,
+                Doubt::Changes(path) | Doubt::Replaces(path) => {
+                    action == Action::Update || change.forced_by.contains(path)
+                }
+            })
+            .collect_vec();
         let awaited = blocks.named(&name).map_or(&[][..], |block| blocks.configured_dependencies(block));
         let is_awaited =
             |address: &Address| blocks.named(&address.block()).is_some_and(|it| awaited.binary_search(&it).is_ok());

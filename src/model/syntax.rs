@@ -93,7 +93,7 @@ pub enum Operator {
     Remainder,
     /// The `...` after a call's last argument.
     Spread,
-    /// One of a chain that was too long for the parser.
+    /// The parser does not keep what it means, as for a very long chain of operators.
     Lost,
 }
 

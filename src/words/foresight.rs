@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fix::worded;
 use super::lists::capitalised;
-use super::{Worded, address, agreeing, attribute, count, list, listed, moves, quoted, text};
+use super::{Worded, address, agreeing, attribute, count, listed, moves, quoted, text};
 use crate::findings::foresight::{Cause, Gap, Warning};
 use crate::foresee::{Condition, Doubt};
 use crate::model::plan::Action;
@@ -19,23 +19,21 @@ pub fn warning(found: Warning) -> report::Finding {
             (Code::IndexShift, "index-shift", moves::what_shifted(shift), moves::why_shifted(shift))
         }
         Cause::Renamed(renames) => {
-            let pairs = list(renames.iter().map(|it| text!("{from} is now {to}", from = it.from, to = it.to)), 2);
-            let why = text!(
-                "Terraform knows an object by its address alone, and no <moved> block leads from the old one to the \
-                 new. If state has been moved by hand, nothing is lost."
-            );
-            (Code::Replacement, "renamed", pairs, why)
+            (Code::Replacement, "renamed", moves::what_renamed(renames), moves::why_renamed(renames))
         }
     };
     let fix = |fix: crate::findings::Fix<_, _>| {
         let advice = moves::advice(&fix.remedy);
         worded(fix, advice, moves::assumption)
     };
-    let all = (lost.len() > 1).then(|| text!("This destroys {lost}.", lost = listed(lost)));
+    let more = match found.cause {
+        Cause::Shifted(_) => text!("This destroys {lost}.", lost = listed(lost)),
+        Cause::Renamed(_) => text!("If the objects have been moved in state by hand, nothing is lost."),
+    };
     report::Finding {
         code,
         headline: text!("{hedge}{what}, so {objects} will be destroyed and made again", hedge, what, objects),
-        explanation: [why].into_iter().chain(all).collect(),
+        explanation: vec![why, more],
         certainty: found.certainty,
         predicted: true,
         root: None,

@@ -19,6 +19,7 @@ pub fn lookup(scope: &Scope, map: &Value, key: &Value, default: Option<&Value>) 
         return Ok(Value::either(&Value::computed("lookup", [map, key]), default));
     }
     match (scope.member(map, key), default) {
+        _ if map.items().is_some() => Err(invalid([map])),
         (Err(Failure::Invalid(missing)), Some(default)) if map.entries().is_some() && !key.is_null() => {
             Ok(default.clone().with(&missing.marks))
         }
@@ -55,6 +56,8 @@ pub fn by_shape(name: &str, arguments: &[Value]) -> Answer {
     let lists = || arguments.iter().map(items).collect::<Answer<Vec<_>>>();
     let keys = |map: &Value| Ok(valid(map.entries())?.keys().cloned().collect_vec());
     let values = |map: &Value| Ok(valid(map.entries())?.values().cloned().collect_vec());
+    let is_ordered = matches!(name, "concat" | "slice" | "zipmap");
+    valid((!is_ordered || !arguments.iter().any(|it| matches!(it.data, Data::Set(_)))).then_some(()))?;
     // Unknown members of a set may turn out to be equal.
     if arguments.iter().any(|it| matches!(&it.data, Data::Set(set) if set.members.len() > 1 && !it.is_known())) {
         return Err(Refusal::Unknown);
@@ -142,7 +145,8 @@ pub fn by_members(name: &str, arguments: &[Value]) -> Answer {
         ("setintersection" | "setsubtract", [first, ..]) => {
             let (sets, is_kept) = (sets()?, name == "setintersection");
             let stays = |item: &&Value| sets[1..].iter().all(|set| set.contains(&loosely(item)) == is_kept);
-            Value::set(items(first)?.iter().filter(stays).cloned())
+            let all = unified(arguments.iter().flat_map(Value::members).cloned().collect());
+            Value::set(all[..items(first)?.len()].iter().filter(stays).cloned())
         }
         ("matchkeys", [values, keys, wanted]) => {
             let (wanted, pairs) = (fingerprints(items(wanted)?), items(values)?.iter().zip(items(keys)?));

@@ -6,6 +6,7 @@ pub use warnings::{Cause, Warning};
 
 use super::{Context, Found, cycle};
 use crate::foresee::{self, Baseline, Condition, Forecast, Revision};
+use crate::terraform::address::Node;
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
@@ -23,11 +24,13 @@ pub enum Gap {
 /// Whether the inputs ask what the next apply would do: they tell what exists, and hold no plan or error.
 fn baseline<'a>(context: &Context<'a>) -> Option<Baseline<'a>> {
     let clues = context.clues;
-    let has_run = !clues.cycles.is_empty() || !clues.graphs.is_empty() || !clues.diagnostics.is_empty();
+    let has_destroys =
+        clues.graphs.iter().flat_map(|graph| &graph.names).any(|name| Node::parse(name).phase.destroys());
+    let has_run = !clues.cycles.is_empty() || has_destroys || !clues.diagnostics.is_empty();
     let earlier =
         context.earlier.as_ref().map(|it| Baseline::Earlier(Revision { config: it.config, folder: Some(it.folder) }));
     let states = (!clues.states.is_empty()).then_some(Baseline::States(&clues.states));
-    states.or(earlier).filter(|_| context.config.is_some() && !has_run && clues.plans.is_empty())
+    states.or(earlier).filter(|_| context.config.is_some() && !has_run && !clues.plans.iter().any(|plan| plan.complete))
 }
 
 pub fn forecast(context: &Context) -> Option<Forecast> {

@@ -20,7 +20,7 @@ variable "groups" {
 
 locals {
   people = [{ name = "ann", teams = ["x", "y"] }, { name = "bo", teams = ["y"] }]
-  lines  = <<-EOT
+  lines  = <<EOT
     first
     %{for name in var.names~}
       - ${name}

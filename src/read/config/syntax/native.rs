@@ -33,6 +33,10 @@ impl Excerpt<'_> {
         self.span(node.span().unwrap_or_default())
     }
 
+    fn written(&self, node: &impl hcl_edit::Span) -> &str {
+        node.span().and_then(|span| self.text.get(span)).unwrap_or_default()
+    }
+
     fn body(&self, parsed: &hcl_edit::structure::Body) -> Body {
         let mut body = Body::default();
         for structure in parsed {
@@ -68,6 +72,12 @@ impl Excerpt<'_> {
                 ExprKind::Object(entries.iter().map(|(key, value)| (self.key(key), self.expr(value.expr()))).collect())
             }
             Expression::StringTemplate(template) => self.template(template.iter()),
+            // hcl-edit takes other indentation off these than Terraform does.
+            Expression::HeredocTemplate(heredoc)
+                if self.written(parsed).starts_with("<<-") && heredoc.template.iter().any(is_control) =>
+            {
+                ExprKind::Operation(Operator::Lost, self.parts(heredoc.template.iter(), Strip::None, Strip::None))
+            }
             Expression::HeredocTemplate(heredoc) => self.template(heredoc.template.iter()),
             Expression::Parenthesis(inner) => ExprKind::Parenthesis(Box::new(self.expr(inner.inner()))),
             Expression::Variable(variable) => ExprKind::Traversal(name(variable), Vec::new()),
@@ -160,7 +170,12 @@ impl Excerpt<'_> {
                 Element::Literal(text) => {
                     let before = at.checked_sub(1).map_or(before, |at| strips(elements[at]).1);
                     let after = elements.get(at + 1).map_or(after, |next| strips(next).0);
-                    ExprKind::Text(stripped(text.value(), before.strip_end(), after.strip_start()))
+                    ExprKind::Text(stripped(
+                        text.value(),
+                        self.written(*element).contains('\n'),
+                        before.strip_end(),
+                        after.strip_start(),
+                    ))
                 }
             };
             Expr { span: self.span_of(*element), kind }
@@ -195,6 +210,10 @@ impl Excerpt<'_> {
     }
 }
 
+fn is_control(element: &Element) -> bool {
+    matches!(element, Element::Directive(_)) || strips(element).0 != Strip::None
+}
+
 /// The `~` marks where an element opens and where it closes.
 fn strips(element: &Element) -> (Strip, Strip) {
     match element {
@@ -208,8 +227,8 @@ fn strips(element: &Element) -> (Strip, Strip) {
 }
 
 /// A `~` takes the spaces off one line of the text beside it.
-fn stripped(text: &str, start: bool, end: bool) -> String {
-    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+fn stripped(text: &str, has_lines: bool, start: bool, end: bool) -> String {
+    let mut lines: Vec<_> = text.split_inclusive(|sign| has_lines && sign == '\n').collect();
     lines.first_mut().filter(|_| start).into_iter().for_each(|line| *line = line.trim_start());
     lines.last_mut().filter(|_| end).into_iter().for_each(|line| *line = line.trim_end());
     lines.concat()
