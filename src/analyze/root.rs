@@ -13,7 +13,7 @@ use crate::model::config::Config;
 use crate::providers::Providers;
 use crate::read::release::{self as releases, Detected};
 use crate::rebuild::ConfigGraph;
-use crate::report::{Detail, Finding, Gap};
+use crate::report::{Detail, Finding, Gap, Location};
 use crate::secrets::Secrets;
 use crate::{Error, Options, Tool, read, words};
 
@@ -86,11 +86,11 @@ impl Analysis<'_> {
             secrets.get_or_init(|| Secrets::new(graph.config, providers)).publish(finding, &path);
         }
         gaps.extend(found.gaps);
-        let steps = findings
-            .iter()
-            .flat_map(|finding| if let Detail::Cycle(cycle) = &finding.detail { &cycle.nodes[..] } else { &[] });
-        let not_installed = config.map(|_| findings::inputs::modules_not_installed(&graph, steps)).unwrap_or_default();
-        gaps.extend(not_installed.into_iter().map(|gap| words::inputs::gap(gap, detected.release.tool)));
+        let is_new = |at: &Location| new_lines.is_none_or(|lines| since::is_among(at, lines));
+        let not_installed = config.map(|_| findings::inputs::modules_not_installed(&graph, &findings, is_new));
+        let of_inputs =
+            not_installed.into_iter().flatten().chain(findings::inputs::passed_over(clues, config, &findings));
+        gaps.extend(of_inputs.map(|gap| words::inputs::gap(gap, detected.release.tool)));
         Outcome { findings, warnings, gaps, tool: detected.release.tool }
     }
 

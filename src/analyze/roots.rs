@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::since::{self, Differences, Lines, Versions};
 use crate::findings::inputs::Gap;
-use crate::folder::Folder;
+use crate::folder::{Folder, join_paths};
 use crate::model::config::{Call, Config};
 use crate::read::config::{Modules, syntax};
 use crate::read::release::Detected;
@@ -15,6 +15,8 @@ use crate::{Error, Inputs, Options, Release, Variable, evaluate};
 
 /// How many addresses are looked up to choose between root modules.
 const MOST_ADDRESSES: usize = 200;
+/// How much is read of the file that names the selected workspace.
+const WORKSPACE_BYTES: u64 = 1024;
 
 pub struct Root<'a> {
     pub config: Config,
@@ -106,6 +108,11 @@ impl<'a> Loader<'a> {
 
     pub fn load(&self, name: &str, folder: &dyn Folder) -> Result<Config, Error> {
         let mut config = self.modules.load(name, folder, self.release)?;
+        let selected = folder.read(&join_paths(&folder.data_directory(), "environment"), WORKSPACE_BYTES);
+        config.variable_files.extend(selected.map(|name| Variable::Environment {
+            name: "terraform.workspace".to_owned(),
+            value: String::from_utf8_lossy(&name).trim().to_owned(),
+        }));
         config.variable_files.extend_from_slice(self.variables);
         Ok(config)
     }

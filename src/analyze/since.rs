@@ -86,9 +86,12 @@ pub fn changed_lines(before: &[u8], after: &[u8]) -> Vec<Range<u32>> {
     changes.filter(|lines| !lines.is_empty()).map(|lines| lines.start as u32 + 1..lines.end as u32 + 1).collect()
 }
 
+pub fn is_among(at: &Location, lines: &Lines) -> bool {
+    lines.iter().any(|(file, lines)| *file == at.file && lines.contains(&at.line))
+}
+
 /// Says which lines of a loop are new.
 pub fn point_out_new_lines(finding: &mut Finding, new: &Lines, revision: &str) {
-    let is_new = |at: &&Location| new.iter().any(|(file, lines)| *file == at.file && lines.contains(&at.line));
     let places = match &finding.detail {
         Detail::Cycle(cycle) if !cycle.at_apply => {
             cycle.edges.iter().flat_map(|edge| edge.locations.iter().chain(edge.via.as_deref())).collect()
@@ -97,7 +100,7 @@ pub fn point_out_new_lines(finding: &mut Finding, new: &Lines, revision: &str) {
         _ => return,
     };
     let blamed_first = finding.location.iter().filter(|at| places.contains(at)).chain(places.iter().copied());
-    let new = blamed_first.filter(is_new).unique_by(|at| (&at.file, at.line)).collect_vec();
+    let new = blamed_first.filter(|at| is_among(at, new)).unique_by(|at| (&at.file, at.line)).collect_vec();
     if !new.is_empty() {
         let sentence = words::roots::new_lines(&new, finding.root.as_deref().unwrap_or_default(), revision);
         finding.explanation.insert(0, sentence);

@@ -42,7 +42,7 @@ impl Covered {
         let graphs = clues.graphs.iter().filter(|graph| graph.kind == DumpKind::Dot);
         covered.graphs = graphs.map(|graph| graph.input.clone()).collect();
         covered.plans = clues.plans.iter().filter(|plan| plan.complete).map(|plan| plan.input.clone()).collect();
-        covered.change = match (covered.plans.last(), clues.states.first()) {
+        covered.change = match (covered.plans.first(), clues.states.first()) {
             (Some(plan), Some(_)) => Some(Change::Planned { input: plan.clone() }),
             _ if covered.roots == 0 => None,
             (_, Some(state)) => Some(Change::FromState { input: state.input.clone() }),

@@ -1,11 +1,16 @@
 //! What the inputs themselves leave open, whatever was found in them.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
+use crate::graph;
 use crate::model::clues::{Clues, Problem};
-use crate::model::dump::DumpKind;
+use crate::model::config::{Config, Module};
+use crate::model::dump::{DumpKind, GraphDump};
+use crate::model::state::State;
 use crate::rebuild::{self, ConfigGraph, PossibleCycle};
-use crate::terraform::address::Node;
+use crate::report::{Address, Cycle, Detail, Finding, Location};
 
 pub enum Gap {
     /// A saved plan holds other files than the directory does.
@@ -17,9 +22,15 @@ pub enum Gap {
         directory: String,
         modules: Vec<String>,
     },
-    PossibleCycle {
+    /// They all pass through the same modules.
+    PossibleCycles {
         directory: String,
-        cycle: PossibleCycle,
+        cycles: Vec<PossibleCycle>,
+    },
+    /// The configuration declares none of the state's objects.
+    StateOfOtherRoot {
+        state: String,
+        directory: String,
     },
     Unused(Shortfall),
 }
@@ -38,24 +49,96 @@ pub enum Lack {
     NoCycleNames,
     PartOfPlan,
     StateAlone,
+    /// Another state was given after it.
+    SecondState,
+    /// It is a graph with no cycle, beside an input that shows one.
+    OtherGraph,
     /// It tells of a failure of another kind.
     OtherError,
     Empty,
 }
 
-/// Only those that the steps of a cycle lie in, or that a loop could pass through.
-pub fn modules_not_installed<'a>(graph: &ConfigGraph, steps: impl Iterator<Item = &'a Node>) -> Vec<Gap> {
+/// Only those that the steps of a cycle lie in, or that a loop could pass through by a line that `is_new`.
+pub fn modules_not_installed(graph: &ConfigGraph, found: &[Finding], is_new: impl Fn(&Location) -> bool) -> Vec<Gap> {
+    let steps = cycles(found).flat_map(|cycle| &cycle.nodes);
     let directory = || graph.config.input.clone();
     let hidden = steps.filter(|step| graph.is_hidden(&step.address)).map(|step| step.address.module_path() + ".");
     let hidden = hidden.unique().collect_vec();
     let missing = graph.config.calls.iter().filter(|call| call.module.is_none()).map(|call| &call.path);
     let holds_step = |path: &&String| hidden.iter().any(|step| step.starts_with(&format!("{path}.")));
     let modules = missing.filter(holds_step).cloned().collect_vec();
-    let is_new = |cycle: &PossibleCycle| !cycle.modules.iter().all(|module| modules.contains(&module.to_string()));
-    let possible = rebuild::possible_cycles(graph).into_iter().filter(is_new);
-    let possible = possible.map(|cycle| Gap::PossibleCycle { directory: directory(), cycle }).collect_vec();
+    let is_told = |cycle: &PossibleCycle| cycle.modules.iter().all(|module| modules.contains(&module.to_string()));
+    let possible =
+        rebuild::possible_cycles(graph).into_iter().filter(|cycle| !is_told(cycle) && cycle.lines.iter().any(&is_new));
+    let alike = possible.into_group_map_by(|cycle| cycle.modules.iter().cloned().collect::<BTreeSet<_>>());
+    let possible = alike.into_values().sorted_by(|a, b| a[0].lines.cmp(&b[0].lines));
+    let possible = possible.map(|cycles| Gap::PossibleCycles { directory: directory(), cycles });
     let in_cycles = (!modules.is_empty()).then(|| Gap::ModulesNotInstalled { directory: directory(), modules });
     in_cycles.into_iter().chain(possible).collect()
+}
+
+fn cycles(found: &[Finding]) -> impl Iterator<Item = &Cycle> {
+    found.iter().filter_map(|finding| if let Detail::Cycle(cycle) = &finding.detail { Some(cycle) } else { None })
+}
+
+/// The inputs that could have been of use, but had no part in what was found, or in finding nothing.
+pub fn passed_over(clues: &Clues, config: Option<&Config>, found: &[Finding]) -> Vec<Gap> {
+    let has_destroys = cycles(found).any(|cycle| cycle.at_apply);
+    let has_changes = has_destroys
+        || found.iter().any(|finding| !matches!(finding.detail, Detail::Cycle(_) | Detail::SelfReference(_)));
+    let unexplained = clues.unexplained_errors().counts_by(|error| &error.input);
+    let explained = clues.diagnostics.iter().map(|error| &error.input).counts();
+    let explained = explained.into_iter().filter(|(input, count)| unexplained.get(input) != Some(count));
+    let is_cyclic = |graph: &GraphDump| {
+        !graph.red.is_empty() || !graph::cyclic_components(graph.names.len(), graph.edges.iter().copied()).is_empty()
+    };
+    let is_idle = |graph: &&GraphDump| {
+        graph.kind == DumpKind::Dot
+            && clues.cycles.len() + clues.graphs.len() > 1
+            && cycles(found).next().is_some()
+            && !is_cyclic(graph)
+    };
+    let (idle_graphs, graphs): (Vec<_>, Vec<_>) = clues.graphs.iter().partition(is_idle);
+    let (plans, parts): (Vec<_>, Vec<_>) = clues.plans.iter().partition(|plan| plan.complete || has_changes);
+    let used: BTreeSet<&String> = (clues.cycles.iter().map(|error| &error.input))
+        .chain(clues.self_references.iter().map(|error| &error.input))
+        .chain(clues.unit_cycles.iter().map(|error| &error.input))
+        .chain(&clues.partial_dumps)
+        .chain(explained.map(|(input, _)| input))
+        .chain(graphs.iter().map(|graph| &graph.input))
+        .chain(plans.iter().map(|plan| &plan.input))
+        .collect();
+    let mut states = clues.states.iter().filter(|state| !used.contains(&state.input)).collect_vec();
+    let last_state = states.pop();
+    // These do not record their input, which may be the one that holds the other error.
+    let is_traced = clues.loops.is_empty() && clues.by_unit.is_empty();
+    let unused = (clues.unexplained_errors().filter(|_| is_traced).map(|error| (&error.input, Lack::OtherError)))
+        .chain(idle_graphs.iter().map(|graph| (&graph.input, Lack::OtherGraph)))
+        .chain(parts.iter().map(|plan| (&plan.input, Lack::PartOfPlan)))
+        .chain(states.iter().map(|state| (&state.input, Lack::SecondState)))
+        .chain(
+            last_state
+                .filter(|_| config.is_none() && !has_changes && plans.is_empty())
+                .map(|state| (&state.input, Lack::StateAlone)),
+        );
+    let unused = unused.filter(|(input, _)| !used.contains(input)).unique_by(|(input, _)| *input);
+    let of_other_root =
+        last_state.zip(config).filter(|(state, config)| !state.objects.is_empty() && !declares_any(config, state));
+    let of_other_root = of_other_root
+        .map(|(state, config)| Gap::StateOfOtherRoot { state: state.input.clone(), directory: config.input.clone() });
+    unused.map(|(input, lack)| Gap::Unused(shortfall(input, lack))).chain(of_other_root).collect()
+}
+
+/// By the first step of each address alone, as what lies deeper may have moved or not be installed.
+fn declares_any(config: &Config, state: &State) -> bool {
+    let first_step = |address: &Address| match address.module.first() {
+        Some(call) => format!("module.{}", call.name),
+        None => address.object.to_string(),
+    };
+    let is_moved = |root: &Module| !root.moves.is_empty();
+    config.module(0).is_none_or(|root| {
+        is_moved(root) || state.objects.iter().any(|object| root.item(&first_step(&object.address)).is_some())
+    })
 }
 
 fn shortfall(input: &str, lack: Lack) -> Shortfall {

@@ -3,15 +3,14 @@
 use itertools::Itertools;
 
 use super::roots::place;
-use super::{address, agreeing, list, listed, path, sentences, text};
+use super::{address, agreeing, joined, listed, path, sentences, text};
 use crate::findings::inputs::{Gap, Lack, Shortfall};
+use crate::rebuild::PossibleCycle;
 use crate::report::{self, Text};
 use crate::{Error, Tool};
 
 /// Gaps with one remedy share a paragraph, up to about this many bytes.
 const PARAGRAPH: usize = 200;
-/// How many lines of a possible cycle are named.
-const LINES: usize = 6;
 
 pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
     let install = text!("Install modules with `{tool} get`, which needs no providers or state.", tool);
@@ -35,18 +34,31 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
             ),
             install,
         ),
-        Gap::PossibleCycle { directory, cycle } => (
+        Gap::PossibleCycles { directory, cycles } => {
+            let modules = cycles[0].modules.iter().unique().collect_vec();
+            let way = |cycle: &PossibleCycle| joined(cycle.lines.iter().map(|at| place(&directory, at)).dedup(), " → ");
+            let summary = text!(
+                "Possible cycle through {modules}, which {is} not installed, as an output leads back to an input: {ways}.",
+                modules = listed(&modules),
+                is = agreeing(modules.len(), "is", "are"),
+                ways = joined(cycles.iter().map(way).unique(), "; "),
+            );
+            (summary, install)
+        }
+        Gap::StateOfOtherRoot { state, directory } => (
             text!(
-                "Possible cycle through {modules}, which {is} not installed: an output leads back to an input at {lines}.",
-                modules = listed(cycle.modules.iter().unique()),
-                is = agreeing(cycle.modules.iter().unique().count(), "is", "are"),
-                lines = list(cycle.lines.iter().map(|at| place(&directory, at)).dedup(), LINES),
+                "No object of {state} is declared in {directory}, so it may be the state of another root module.",
+                state = path(&state),
+                directory = path(&directory),
             ),
-            install,
+            text!("Run `{tool} state pull` in that directory.", tool),
         ),
         Gap::Unused(Shortfall { input, lack }) => {
             let (cause, remedy) = cause_and_remedy(lack);
-            (text!("{input} was not used: {cause}.", input = path(&input), cause), remedy.unwrap_or_default())
+            (
+                text!("{input} was not used: {cause}.", input = path(&input), cause),
+                remedy.unwrap_or(text!("Check that it is the file you meant.")),
+            )
         }
     };
     report::Gap { summary, remedy }
@@ -81,6 +93,11 @@ fn cause_and_remedy(lack: Lack) -> (Text, Option<Text>) {
             text!("state alone cannot show a cycle"),
             text!("Give it together with the error and the configuration's directory."),
         ),
+        Lack::SecondState => (text!("only the last state counts"), text!("Check each root module with its own state.")),
+        Lack::OtherGraph => (
+            text!("this graph holds no cycle"),
+            text!("Have Terraform print the graph that fails: `tfknot run -- terraform plan`."),
+        ),
         Lack::OtherError => return (text!("this error is not something tfknot explains"), None),
         Lack::Empty => return (text!("there is nothing to explain"), None),
     };
@@ -90,7 +107,7 @@ fn cause_and_remedy(lack: Lack) -> (Text, Option<Text>) {
 /// Says each thing once, and joins the gaps that one remedy closes.
 pub fn merged(gaps: Vec<report::Gap>) -> Vec<report::Gap> {
     let join = |last: report::Gap, next: report::Gap| {
-        if last.remedy == next.remedy && last.summary.len() < PARAGRAPH {
+        if last.remedy == next.remedy && last.summary.len().max(next.summary.len()) < PARAGRAPH {
             Ok(report::Gap { summary: sentences([last.summary, next.summary]), remedy: last.remedy })
         } else {
             Err((last, next))

@@ -63,6 +63,36 @@ fn gaps_are_warnings_where_the_format_hides_them() {
 }
 
 #[test]
+fn an_input_that_had_no_part_in_the_answer_is_mentioned() {
+    let state = |name: &str| {
+        let resource = format!(r#"{{"mode":"managed","type":"terraform_data","name":"{name}","instances":[{{}}]}}"#);
+        format!(r#"{{"version":4,"terraform_version":"1.9.8","serial":1,"resources":[{resource}]}}"#)
+    };
+    let project = Project::new(&[
+        ("main.tf", HEALTHY),
+        ("cycle", PASTE),
+        ("other", "Error: No valid credential sources found\n"),
+        (
+            "graph",
+            "digraph {\n\"[root] a.b (expand)\" -> \"[root] a.c (expand)\"\n\"[root] root\" -> \"[root] a.b (expand)\"\n}\n",
+        ),
+        ("own", &state("a")),
+        ("foreign", &state("z")),
+    ]);
+    let gaps = |inputs: &[&str]| project.tfknot(&[inputs, &["-f", "json"]].concat()).json()["gaps"].to_string();
+    for (inputs, mention) in [
+        (&["cycle", "other"][..], "other was not used"),
+        (&["cycle", "graph"], "graph was not used"),
+        (&["cycle", "own"], "own was not used"),
+        (&[".", "foreign", "own"], "foreign was not used"),
+        (&[".", "foreign"], "No object of foreign is declared"),
+    ] {
+        assert!(gaps(inputs).contains(mention), "{inputs:?}: {}", gaps(inputs));
+    }
+    assert_eq!(gaps(&[".", "own"]), "[]");
+}
+
+#[test]
 fn only_the_chosen_kinds_fail() {
     let project = Project::new(&[("main.tf", LOOP)]);
     for (kinds, status) in [("cycle", 1), ("replacement,cycle", 1), ("replacement", 0), ("none", 0), ("typo", 2)] {

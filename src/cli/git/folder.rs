@@ -23,12 +23,14 @@ impl Earlier {
         Earlier { commit, now: Disk::new(disk::resolved(directory)) }
     }
 
-    /// `None` for what lies outside the work tree, or was installed by `init`.
+    /// `None` for what lies outside the work tree, is git's own, or was installed by `init`.
     fn in_repository(&self, path: &str) -> Option<String> {
         let path = disk::normalised(&self.now.path.join(path));
         let installed = disk::normalised(&self.now.path.join(self.data_directory()));
         let inside = path.strip_prefix(disk::normalised(&self.commit.top)).ok();
-        inside.filter(|_| !path.starts_with(installed)).map(disk::slashed)
+        inside
+            .filter(|inside| !path.starts_with(installed) && !inside.iter().any(|name| name == ".git"))
+            .map(disk::slashed)
     }
 }
 
@@ -53,10 +55,9 @@ impl Folder for Earlier {
         let now = || self.now.read(path, at_most);
         let Some(inside) = self.in_repository(path) else { return now() };
         let (directory, name) = inside.rsplit_once('/').unwrap_or(("", &inside));
-        let is_listed = || {
-            let listed = self.commit.object(directory, TREE_BYTES);
-            !matches!(listed, Ok(Object::Missing))
-                && !matches!(listed, Ok(Object::Directory(names)) if !names.iter().any(|other| other == name))
+        let is_listed = || match self.commit.object(directory, TREE_BYTES) {
+            Ok(Object::Directory(names)) => names.iter().any(|other| other == name),
+            other => other.is_err(),
         };
         match self.commit.object(&inside, at_most) {
             Ok(Object::File(bytes)) => Ok(with_line_ends_of(bytes, &now().unwrap_or_default())),

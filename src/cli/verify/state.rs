@@ -31,10 +31,11 @@ pub fn find(sources: &Sources, root: &Disk) -> Result<Option<State>> {
 fn is_state(path: &Path) -> bool {
     #[derive(Deserialize)]
     struct Header {
-        version: u32,
+        #[serde(rename = "version")]
+        format: u32,
     }
     let header = |file| serde_json::from_reader::<_, Header>(BufReader::new(file)).ok();
-    path.is_file() && decoded(path).ok().and_then(header).is_some_and(|header| header.version >= 3)
+    path.is_file() && decoded(path).ok().and_then(header).is_some_and(|header| header.format >= 3)
 }
 
 fn decoded(path: &Path) -> std::io::Result<impl Read + use<>> {

@@ -58,6 +58,31 @@ fn only_the_root_modules_that_a_change_reaches_are_checked() {
 }
 
 #[test]
+fn a_possible_cycle_is_told_only_to_the_change_that_made_it() {
+    let call = |name: &str| format!("module \"{name}\" {{\n  source = \"acme/m/aws\"\n  name = module.{name}.id\n}}\n");
+    let project = repository(&[("main.tf", &call("old"))]);
+    project.write("main.tf", &(call("old") + &call("new")));
+    let told = project.tfknot(&["--since", "main"]).stderr;
+    assert!(told.contains("main.tf:7") && !told.contains("main.tf:3"), "{told}");
+}
+
+/// Dropping `b`, which has `create_before_destroy`, cycles if `a` is replaced in the same apply.
+#[test]
+fn a_variable_file_has_its_own_content_at_each_revision() {
+    let configuration = "variable \"v\" {}\n\
+        resource \"terraform_data\" \"a\" {\n  triggers_replace = var.v\n}\n";
+    let b = "resource \"terraform_data\" \"b\" {\n  input = terraform_data.a.id\n  \
+        lifecycle {\n    create_before_destroy = true\n  }\n}\n";
+    let project = repository(&[("root/main.tf", configuration), ("root/b.tf", b), ("prod.vars", "v = 1\n")]);
+    let status = |options: &[&str]| project.tfknot(&[&["root", "--since=main"], options].concat()).status;
+    project.write("root/b.tf", "");
+    assert_eq!(status(&["--var-file=prod.vars"]), 0);
+    project.write("prod.vars", "v = 2\n");
+    assert_eq!(status(&["--var=v=3", "--var-file=prod.vars"]), 1);
+    assert_eq!(status(&["--var-file=prod.vars", "--var=v=3"]), 0);
+}
+
+#[test]
 fn line_ends_that_git_converts_are_no_change() {
     let project = repository(&[("main.tf", LOOP)]);
     project.write("main.tf", &LOOP.replace('\n', "\r\n"));
