@@ -193,7 +193,15 @@ impl<'a> Scope<'a> {
             steps = rest;
             value = match step {
                 Step::Name(name) => self.member(&value, &name.as_str().into())?,
-                Step::Index(index) => self.value(index).and_then(|key| self.member(&value, &key))?,
+                Step::Index(index) => match self.value(index)? {
+                    key if key.is_unknown() && !rest.is_empty() && value.members().next().is_some() => {
+                        return self
+                            .budget
+                            .nested(|| self.of_any_member(&value, &key, rest))
+                            .unwrap_or(Err(Failure::PastLimit));
+                    }
+                    key => self.member(&value, &key)?,
+                },
                 Step::Splat(_) => {
                     let inner;
                     (inner, steps) = rest.split_at(step.reach(rest));
@@ -202,6 +210,20 @@ impl<'a> Scope<'a> {
             };
         }
         Ok(value)
+    }
+
+    /// `collection[key].steps` for an unknown key. It stays the same while those parts of the members do.
+    fn of_any_member(&mut self, collection: &Value, key: &Value, steps: &[Step]) -> Outcome {
+        let mut options = Vec::new();
+        for (name, member) in members(collection).into_iter().flatten() {
+            self.spend(1)?;
+            match self.steps(member, steps) {
+                Ok(option) => options.extend([name, option]),
+                Err(Failure::Invalid(_)) => {}
+                Err(Failure::PastLimit) => return Err(Failure::PastLimit),
+            }
+        }
+        Ok(Value::either(key, &options))
     }
 
     fn splat(&mut self, value: Value, steps: &[Step]) -> Outcome {

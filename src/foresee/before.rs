@@ -34,6 +34,7 @@ pub struct Earlier<'a> {
     graph: ConfigGraph<'a>,
     /// What made each object.
     instances: Vec<Expanded>,
+    unsized_blocks: FxHashSet<String>,
 }
 
 /// The objects of a configuration that has been applied.
@@ -66,7 +67,7 @@ impl<'a> Before<'a> {
     pub fn of_earlier(evaluator: &'a Evaluator<'a>, now: &ConfigGraph, providers: &'a Providers) -> Option<Before<'a>> {
         let graph = ConfigGraph::new(evaluator.config, now.release);
         let says_cbd = |&vertex: &u32| graph.resource(vertex).is_some_and(|it| it.create_before_destroy == Some(true));
-        let order = super::changes::in_order(&graph)?;
+        let order = super::planner::in_order(&graph)?;
         let heirs = graph.cbd_heirs(order.iter().copied().filter(says_cbd));
         let (mut objects, mut instances) = (Vec::new(), Vec::new());
         for vertex in order {
@@ -88,17 +89,21 @@ impl<'a> Before<'a> {
             }
         }
         let state = State { input: evaluator.config.input.clone(), release: None, refreshed: false, objects };
-        let earlier = Some(Earlier { evaluator, graph, instances });
-        Some(Before { earlier, ..Before::of_states(&[state], now, providers)? })
+        let before = Before::of_states(&[state], now, providers)?;
+        let unknown = before.stored.state.objects.iter().zip(&instances).filter(|(_, made)| made.unknown_by.is_some());
+        let unsized_blocks = unknown.map(|(object, _)| object.address.block()).collect();
+        Some(Before { earlier: Some(Earlier { evaluator, graph, instances, unsized_blocks }), ..before })
     }
 
     pub fn object_at(&self, address: &Address) -> Option<usize> {
         self.current.get(address).copied()
     }
 
-    /// Whether the address lies in a module that is not installed for the earlier revision.
-    pub fn is_hidden(&self, address: &Address) -> bool {
-        self.earlier.as_ref().is_some_and(|earlier| earlier.graph.is_hidden(address))
+    /// Whether the earlier revision may have made that instance unseen: its module is not installed, or its keys are unknown.
+    pub fn may_hold(&self, address: &Address) -> bool {
+        self.earlier.as_ref().is_some_and(|earlier| {
+            earlier.graph.is_hidden(address) || earlier.unsized_blocks.contains(&address.block())
+        })
     }
 
     /// What left the object's keys unknown at the earlier revision.
@@ -137,7 +142,7 @@ impl<'a> Before<'a> {
 
     /// The state as the apply graph is built from it.
     pub fn into_stored(mut self, possible: &Plan, sure: &Plan) -> Stored {
-        if let Some(Earlier { evaluator, graph, instances }) = &self.earlier {
+        if let Some(Earlier { evaluator, graph, instances, .. }) = &self.earlier {
             // Lists of dependencies grow with the square of a configuration, so only blocks that change get theirs.
             let changes = possible.changes.iter().chain(&sure.changes);
             let changing: FxHashSet<_> = changes.filter_map(|change| Some(change.address.as_ref()?.block())).collect();

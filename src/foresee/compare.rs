@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::lifecycle::Ignored;
 use crate::evaluate::{Data, Marks, Value};
-use crate::model::plan::{self, Path, Step};
+use crate::model::plan::{Path, Step};
 use crate::providers::{Attribute, Block, Kind};
 
 /// Matching the members of two sets is quadratic.
@@ -22,31 +22,6 @@ pub struct Difference {
 impl Difference {
     pub fn marks(&self) -> Marks {
         self.after.clone().with(&self.before.all_marks()).all_marks()
-    }
-
-    /// As a plan would have it.
-    pub fn planned(&self) -> plan::Difference {
-        let side = |value: &Value| match value.to_text() {
-            Some(text) => plan::Value::scalar(&text),
-            None if value.is_null() => plan::Value::Absent,
-            None if value.is_after_apply() => plan::Value::Unknown,
-            None => plan::Value::Unread,
-        };
-        plan::Difference { path: self.path.clone(), before: side(&self.before), after: side(&self.after) }
-    }
-}
-
-/// Each string and number of an object that comes or goes, as a difference from nothing.
-pub fn leaves(path: &mut Path, value: &Value, comes: bool, found: &mut Vec<Difference>) {
-    let fields = value.entries().into_iter().flatten().map(|(name, field)| (Step::Name((**name).into()), field));
-    for (step, member) in fields.chain((0..).map(Step::Index).zip(value.items().unwrap_or_default())) {
-        path.0.push(step);
-        leaves(path, member, comes, found);
-        path.0.pop();
-    }
-    if found.len() < MOST_MATCHED && value.to_text().is_some() {
-        let [old, new] = if comes { [&Value::NULL, value] } else { [value, &Value::NULL] };
-        found.push(difference(path, old, new, true));
     }
 }
 

@@ -24,8 +24,20 @@ pub struct Condition {
 }
 
 impl Forecast {
-    pub fn blocks<'a>(&self, graph: &'a ConfigGraph<'a>) -> Blocks<'a> {
+    fn blocks<'a>(&self, graph: &'a ConfigGraph<'a>) -> Blocks<'a> {
         Blocks::new(graph, self.stored.state.objects.iter().map(|object| &object.address))
+    }
+
+    /// The smallest cycle that the sure changes make in a graph, which may be that of another release.
+    pub fn sure_cycle(&self, graph: &ConfigGraph) -> Result<Option<Component>, TooLarge> {
+        self.cycle(&self.blocks(graph), &[])
+    }
+
+    pub fn may_destroy(&self) -> bool {
+        let changes = self.possible.iter().chain([&self.sure]).flat_map(|plan| &plan.changes);
+        let mut actions = changes.map(|change| change.action);
+        actions.any(|action| matches!(action, Action::Delete | Action::Forget | Action::Replace))
+            || self.open.iter().any(|open| open.doubt == Doubt::Leaves)
     }
 
     /// The changes which, beside the sure ones, would make a cycle. Empty if none could.

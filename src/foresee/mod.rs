@@ -1,15 +1,22 @@
 //! Works out what the next plan will do, from the configuration and a state or an earlier revision.
 
 mod before;
-mod changes;
+mod change;
 mod compare;
 mod doubts;
 mod lifecycle;
 mod look_alikes;
+mod outcome;
+mod planner;
+mod premises;
 mod surroundings;
+mod unseen;
 
-pub use changes::{Doubt, Open};
 pub use doubts::Condition;
+pub use planner::{Doubt, Open};
+pub use premises::Premises;
+
+use std::collections::BTreeSet;
 
 use crate::evaluate::Evaluator;
 use crate::folder::Folder;
@@ -21,7 +28,7 @@ use crate::rebuild::ConfigGraph;
 use crate::rebuild::apply::Stored;
 use crate::terraform::address::Address;
 use before::{Applied, Before};
-use changes::{Assume, Planned, Planner};
+use planner::{Assume, Planned, Planner};
 use surroundings::Surroundings;
 
 /// A configuration, and the directory that it was read from.
@@ -45,17 +52,19 @@ pub struct Forecast {
     pub sure: Plan,
     /// The changes if every doubt falls the worse way. `None` where there is no doubt.
     possible: Option<Plan>,
-    /// What is in doubt in the first place, and not as a result of another doubt.
+    /// The doubts that were met on the way to those.
     open: Vec<Open>,
     /// The objects that are destroyed, each with a new instance that is just like it.
     pub look_alikes: Vec<(Address, Address)>,
     /// The calls of modules that are not installed, in which something may change.
     pub unseen: Vec<String>,
+    /// The blocks whose sure changes rest on the default of a variable, each with that variable.
+    defaults: BTreeSet<(String, String)>,
 }
 
 /// `graph` is that of `now`. `None` if that has a cycle of its own, as then Terraform plans nothing.
 pub fn forecast(now: Revision, graph: &ConfigGraph, baseline: Baseline, providers: &Providers) -> Option<Forecast> {
-    let order = changes::in_order(graph)?;
+    let order = planner::in_order(graph)?;
     let earlier = if let Baseline::Earlier(earlier) = baseline { Some(earlier) } else { None };
     let applied = earlier.map(|earlier| Applied(Surroundings::new(earlier, graph.release, None)));
     let evaluator = earlier.zip(applied.as_ref()).map(|(it, applied)| Evaluator::new(it.config).with_objects(applied));
@@ -69,8 +78,8 @@ pub fn forecast(now: Revision, graph: &ConfigGraph, baseline: Baseline, provider
         let planner = Planner::new(assume, graph, &before, &surroundings, providers);
         planner.plan(&syntax.anew().with_objects(&planner), &order)
     };
-    let Planned { plan: sure, look_alikes, open, unseen } = plan(Assume::Least);
-    let possible = (!open.is_empty()).then(|| plan(Assume::Most).plan);
+    let Planned { plan: sure, look_alikes, open, unseen, defaults } = plan(Assume::Least);
+    let (possible, open) = (!open.is_empty()).then(|| plan(Assume::Most)).map(|most| (most.plan, most.open)).unzip();
     let stored = before.into_stored(possible.as_ref().unwrap_or(&sure), &sure);
-    Some(Forecast { stored, sure, possible, open, look_alikes, unseen })
+    Some(Forecast { stored, sure, possible, open: open.unwrap_or_default(), look_alikes, unseen, defaults })
 }

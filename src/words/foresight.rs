@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::fix::worded;
 use super::lists::capitalised;
-use super::{Worded, address, agreeing, attribute, count, listed, moves, quoted, text};
+use super::{Worded, address, agreeing, attribute, count, listed, moves, quoted, sentences, text};
 use crate::findings::foresight::{Cause, Gap, Warning};
-use crate::foresee::{Condition, Doubt};
-use crate::model::plan::Action;
+use crate::foresee::{Condition, Doubt, Premises};
+use crate::model::plan::{Action, Change, Path};
 use crate::report::{self, Certainty, Code, Detail, Replacement, Text};
 use crate::terraform::release::Tool;
+
+const REPLACEMENTS_TOLD: usize = 3;
 
 pub fn warning(found: Warning) -> report::Finding {
     let (lost, hedge) = (&found.subject, (found.certainty == Certainty::Inferred).then_some("probably "));
@@ -48,6 +50,31 @@ pub fn warning(found: Warning) -> report::Finding {
     }
 }
 
+/// For a cycle that no plan has shown.
+pub fn premises(Premises { replaced, defaults }: &Premises) -> Text {
+    let why = |(change, paths): &(&Change, Vec<&Path>)| {
+        let arguments = paths.iter().unique_by(|path| path.names().next()).map(|path| argument(path)).collect_vec();
+        let because = match arguments.len() {
+            0 => text!("it is tainted"),
+            amount => text!(
+                "its {arguments} {change}",
+                arguments = listed(arguments),
+                change = agreeing(amount, "changes", "change")
+            ),
+        };
+        text!("{object} will be replaced, as {because}.", object = change.address.as_ref(), because)
+    };
+    let assumed = (!defaults.is_empty()).then(|| {
+        text!(
+            "This takes {variables} to have {defaults}. If a run sets {them}, give the same `--var-file` or `--var`.",
+            variables = listed(defaults.iter().map(address)),
+            them = agreeing(defaults.len(), "it", "them"),
+            defaults = agreeing(defaults.len(), "its default", "their defaults"),
+        )
+    });
+    sentences(replaced.iter().take(REPLACEMENTS_TOLD).map(why).chain(assumed))
+}
+
 pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
     let plan = text!("`{tool} plan` settles it.", tool);
     let (summary, remedy) = match gap {
@@ -60,6 +87,17 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
             );
             (summary, if variables.is_empty() { plan } else { give(&variables, &plan) })
         }
+        Gap::CyclesIn { release, assumed, through } => (
+            text!(
+                "The change makes a cycle through {through} in {release}, though not in {assumed}, which is assumed.",
+                through = listed(through),
+                release,
+                assumed
+            ),
+            text!(
+                "Name your release with `--terraform-version`, or pin it in the project, to see the cycle and its fixes."
+            ),
+        ),
         Gap::Unseen(modules) => (
             text!(
                 "What changes in {modules} cannot be foreseen, as {they} not installed.",
@@ -120,6 +158,6 @@ fn doubt(condition: &Condition) -> Option<Text> {
 }
 
 /// The keys of maps are left out, as they may come from a state.
-fn argument(path: &crate::model::plan::Path) -> Text {
+fn argument(path: &Path) -> Text {
     quoted(attribute(path.names().next().unwrap_or_default()))
 }

@@ -52,6 +52,7 @@ fn a_cycle_is_a_finding_only_where_the_replacement_is_sure() {
         ("var.unset", "(var.unset)", "cannot"),
         ("\"${var.unset}-a\"", "\"${var.unset}-b\"", "cycles"),
         ("upper(var.unset)", "lower(var.unset)", "if terraform_data.key is replaced"),
+        ("{ a = { x = 1, y = 1 } }[var.unset].x", "{ a = { x = 1, y = 2 } }[var.unset].x", "cannot"),
         ("1", "var.unset", "Give var.unset with `--var-file`"),
         ("sha1(jsonencode([terraform_data.other.id]))", "sha1(jsonencode([]))", "if terraform_data.key is replaced"),
         ("join(\"\", terraform_data.other[*].id)", "one(terraform_data.other[*].id)", "cannot"),
@@ -63,6 +64,14 @@ fn a_cycle_is_a_finding_only_where_the_replacement_is_sure() {
         let answer = answer(&change(&key(&before, true), &key(&after, false)));
         assert!(answer.contains(expected), "{before} to {after}: {answer}");
     }
+}
+
+#[test]
+fn a_cycle_in_a_release_that_is_not_assumed_is_a_gap() {
+    let (before, after) = (key("triggers_replace = 1", true), key("triggers_replace = 2", false));
+    let answer = |files| answer(&change_with(&before, &after, files, Options::default()));
+    assert!(answer(&[]).contains("in Terraform 1.15.5, though not in Terraform 1.16"), "{}", answer(&[]));
+    assert_eq!(answer(&[("versions.tf", "terraform { required_version = \">= 1.16\" }")]), "cannot");
 }
 
 #[test]

@@ -4,15 +4,25 @@ mod warnings;
 
 pub use warnings::{Cause, Warning};
 
+use itertools::Itertools;
+
 use super::{Context, Found, cycle};
 use crate::foresee::{self, Baseline, Condition, Forecast, Revision};
-use crate::terraform::address::Node;
+use crate::rebuild::ConfigGraph;
+use crate::rebuild::apply::TooLarge;
+use crate::terraform::address::{Address, Node};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
 
 pub enum Gap {
     /// There is a cycle if all of these changes are made.
     CyclesIf(Vec<Condition>),
+    /// There is a cycle in a release that the project allows.
+    CyclesIn {
+        release: Release,
+        assumed: Release,
+        through: Vec<Address>,
+    },
     /// These modules are not installed, and something in them may change.
     Unseen(Vec<String>),
     OldRelease(Release),
@@ -47,12 +57,46 @@ pub fn find(context: &Context, forecast: Option<&Forecast>, cycles: &[cycle::Fin
         let gap = if is_old { Gap::OldRelease(context.release()) } else { Gap::EarlierCycle };
         return Found { findings: Vec::new(), gaps: Vec::from_iter(is_asked.then_some(gap)) };
     };
-    let doubtful = match cycles.is_empty().then(|| forecast.conditions(context.graph, context.deadline)) {
-        Some(Ok(conditions)) if !conditions.is_empty() => Some(Gap::CyclesIf(conditions)),
-        Some(Err(_)) => Some(Gap::TooLarge),
-        _ => None,
-    };
+    let is_open = cycles.is_empty() && forecast.may_destroy();
+    let doubtful = if is_open { doubtful_cycle(context, forecast).unwrap_or(Some(Gap::TooLarge)) } else { None };
     let unseen = (!forecast.unseen.is_empty()).then(|| Gap::Unseen(forecast.unseen.clone()));
     let cycling = cycles.iter().flat_map(|cycle| &cycle.component.nodes).map(|node| node.address.block()).collect();
     Found { findings: warnings::find(context, forecast, &cycling), gaps: doubtful.into_iter().chain(unseen).collect() }
+}
+
+/// A cycle that takes another release than the one assumed, or changes that are not sure.
+fn doubtful_cycle(context: &Context, forecast: &Forecast) -> Result<Option<Gap>, TooLarge> {
+    let graphs = other_releases(context)
+        .into_iter()
+        .map(|release| ConfigGraph::new(context.graph.config, release))
+        .collect_vec();
+    for graph in &graphs {
+        if let Some(cycle) = forecast.sure_cycle(graph)? {
+            let blocks =
+                cycle.nodes.iter().filter(|node| node.address.is_managed()).map(|node| node.address.without_keys());
+            return Ok(Some(Gap::CyclesIn {
+                release: graph.release,
+                assumed: context.release(),
+                through: blocks.unique().collect(),
+            }));
+        }
+    }
+    for graph in [context.graph].into_iter().chain(graphs.first()) {
+        let conditions = forecast.conditions(graph, context.deadline)?;
+        if !conditions.is_empty() {
+            return Ok(Some(Gap::CyclesIf(conditions)));
+        }
+    }
+    Ok(None)
+}
+
+/// Where no input names the release: the newest that the project allows for each other way of ordering destroys.
+/// Those with bugs that make cycles of their own are left out, as few still run them.
+fn other_releases(context: &Context) -> Vec<Release> {
+    let order = |release: &Release| {
+        [Switch::CbdSpreadsInApplyGraph, Switch::SkipsAfterAnyLoop, Switch::PrunesApplyGraph].map(|it| release.has(it))
+    };
+    let allowed = context.named_release().is_none().then(|| context.graph.config.requirement().releases());
+    let sound = allowed.into_iter().flatten().filter(|release| !release.has(Switch::DestroysLoopAcrossProviders));
+    [context.release()].into_iter().chain(sound).unique_by(order).skip(1).collect()
 }
