@@ -1,7 +1,6 @@
 //! The editor of HCL. It yields text edits, lays out the lines that it touches, and leaves the rest as it is.
 //!
 //! Find a block with [`Declared`], ask it for [`Edits`], and turn those into text edits with [`Edits::by_file`].
-#![allow(dead_code, unused_imports)] // TRANSITION
 
 mod block;
 pub mod declared;

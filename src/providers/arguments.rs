@@ -96,6 +96,14 @@ pub fn is_host(attribute: &str) -> bool {
     ends_with_any(attribute, "uri url hostname fqdn endpoint domain_name host")
 }
 
+/// Whether an argument only words something of its own object, which is often named after another.
+pub fn is_wording(path: &str) -> bool {
+    ends_with_any(
+        path.rsplit('.').next().unwrap_or(path),
+        "prefix suffix label path title display_name friendly_name subject",
+    )
+}
+
 pub fn is_endpoint(setting: &str) -> bool {
     ends_with_any(setting, ENDPOINTS)
 }

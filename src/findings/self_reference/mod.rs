@@ -38,7 +38,7 @@ pub fn find(context: &Context) -> Found<Finding, Infallible> {
             known.certainty = Certainty::Observed;
             continue;
         }
-        let location = None::<Location>; // TRANSITION
+        let location = reported.at.as_ref().map(|at| Location::reported(&at.file, at.line));
         let mut fix = configuration::for_own_block(context.providers, &node.address, None);
         let has_key = matches!(fix.remedy.changes[..], [configuration::Change::NotOwnInstances { .. }]);
         fix.locations.extend(location.clone());

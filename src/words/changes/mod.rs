@@ -67,7 +67,7 @@ fn addresses(all: &[String]) -> Text {
 }
 
 fn code(source: &str) -> Text {
-    expression(source) // TRANSITION: mask
+    expression(crate::secrets::masked(source))
 }
 
 fn expressions(all: &[String]) -> Text {

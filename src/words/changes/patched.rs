@@ -6,7 +6,7 @@ use crate::findings::cycle::configuration::{Change, Existing, Read, References};
 use crate::providers::{Part, Source};
 use crate::report::{Address, Object, Text};
 use crate::words::fix::Advice;
-use crate::words::{address, agreeing, attribute, count, expression, keyword, listed, quoted, text};
+use crate::words::{address, agreeing, attribute, count, expression, keyword, listed, name, quoted, text};
 
 pub fn change(change: &Change, is_patched: bool) -> Advice {
     match change {
@@ -44,7 +44,7 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
             [text!("Keeps the rule as it was meant.")],
         ),
         Change::SplitMap { map, rest, keys, users, is_lost } => {
-            let keys = &listed(keys.iter().map(|key| quoted(code(key))));
+            let keys = &listed(keys.iter().map(|key| quoted(name(key))));
             let (map, users) = (&address(map), &addresses(users));
             let effect = match is_lost {
                 true => {

@@ -115,19 +115,21 @@ impl<'a> Flow<'a> {
     pub fn need(&self, site: &Site<'a>) -> Need {
         let producers = self.producers(site);
         let types = producers.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect_vec();
-        let is_host =
-            !producers.is_empty() && producers.iter().all(|it| it.attribute().is_some_and(arguments::is_host));
+        let all_read =
+            |is: fn(&str) -> bool| !producers.is_empty() && producers.iter().all(|it| it.attribute().is_some_and(is));
+        let (is_host, is_name) = (all_read(arguments::is_host), all_read(arguments::is_given_name));
         let need = |consumer: &Site| {
             let argument = &consumer.reference.argument;
-            let is_meant = |it: &&str| consumer.managed_type().is_some() && arguments::is_named_after(argument, it);
+            let is_meant =
+                consumer.managed_type().is_some() && types.iter().any(|it| arguments::is_named_after(argument, it));
             match self.own_need(consumer) {
-                // As `queue_url` is, though most URLs are text.
-                Need::Mention
-                    if !argument.contains('.') && arguments::is_host(argument) && types.iter().any(is_meant) =>
-                {
+                // As with `queue_url` and `task_definition`, though most URLs and definitions are text.
+                Need::Mention if is_meant && !argument.contains('.') && arguments::need(argument) == Need::Mention => {
                     Need::Link
                 }
-                Need::Link if is_host && !types.iter().any(is_meant) => Need::Unknown,
+                Need::Link if is_meant || consumer.managed_type().is_none() => Need::Link,
+                Need::Link if is_name && arguments::is_wording(argument) => Need::Mention,
+                Need::Link if is_host || is_name && is_in_text(consumer) => Need::Unknown,
                 need => need,
             }
         };
@@ -235,6 +237,11 @@ fn hands_on(site: &Site) -> bool {
 pub fn is_document(address: &Address) -> bool {
     let endings = ["_policy_document", "template_file", "cloudinit_config", "google_iam_policy"];
     !address.is_managed() && address.type_name().is_some_and(|name| endings.iter().any(|end| name.ends_with(end)))
+}
+
+fn is_in_text(site: &Site) -> bool {
+    let (text, span) = (&site.file().text, site.reference.span.range());
+    text[..span.start].ends_with("${") && !(text[..span.start].ends_with("\"${") && text[span.end..].starts_with("}\""))
 }
 
 /// Whether it stands in a heredoc, a template file or encoded data.

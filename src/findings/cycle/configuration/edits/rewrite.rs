@@ -34,7 +34,10 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
     }
     let (edits, at) = (holder.replace(span, new)?.and(tracer.added), references(&[*site]));
     let Some((from, identifies, pattern)) = tracer.passed else {
-        return Some(Ok(Change::Narrow { at, new: term.expression() }.by(edits, cost::NARROW)));
+        // A module's constant had better not be copied out of it.
+        let cost =
+            if term.as_text().is_some() && site.reference.output.is_some() { cost::SPLIT + 5 } else { cost::NARROW };
+        return Some(Ok(Change::Narrow { at, new: term.expression() }.by(edits, cost)));
     };
     let need = if identifies { flow.need(site) } else { Need::Label };
     if need == Need::Link {
