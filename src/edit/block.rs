@@ -51,14 +51,9 @@ impl Display for NewBlock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.lines.join("\n").trim_end() {
             "" => write!(f, "{}{{}}", self.header),
-            body => f.write_str(&formatted(&format!("{}{{\n{body}\n}}", self.header))),
+            body => f.write_str(&layout::formatted(&format!("{}{{\n{body}\n}}", self.header), "", "  ")),
         }
     }
-}
-
-/// Any lines of HCL, indented and aligned.
-pub fn formatted(text: &str) -> String {
-    layout::formatted(text, "", "  ")
 }
 
 /// The string literal that stands for a text.

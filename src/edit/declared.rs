@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::config::{Config, Item, Module};
-use crate::providers::names::{NameRule, name_argument};
+use crate::providers::names::NameRule;
 use crate::read::config::syntax::{self, Attribute, Block, Body, ExprKind};
 use crate::source::{Location, Span};
 use crate::terraform::address::{Address, Object};
@@ -102,11 +102,4 @@ pub fn line_bytes(text: &str, line: u32) -> Option<Range<usize>> {
 fn content(block: &Block) -> &Body {
     let made = block.body.blocks_of("content").next().filter(|_| block.kind == "dynamic");
     &made.unwrap_or(block).body
-}
-
-/// The rule and the line, if a resource needs a unique name and its block gives it the same one each time.
-pub fn fixed_name(config: &Config, address: &Address) -> Option<(NameRule, Location)> {
-    let rule = name_argument(address.type_name()?)?;
-    let declared = Declared::find(config, address)?;
-    Some((rule, declared.locate(&Written::Argument(declared.fixed_name(rule)?))))
 }

@@ -106,15 +106,6 @@ impl<'a> Declared<'a> {
         })
     }
 
-    /// Adds an entry at the end of a map.
-    pub fn add_to_map(&self, map: &Expr, key: &str, value: impl Display) -> Option<Edits<'a>> {
-        let (entry, span) = (format!("{key} = {value}"), map.unwrapped().span);
-        match map.as_object()?.last().filter(|_| !self.text(span).contains('\n')) {
-            Some((_, last)) => self.replace(Span { start: last.span.end, ..last.span }, format!(", {entry}")),
-            None => self.add_lines(span, None, &entry, false),
-        }
-    }
-
     /// Removes an argument, a nested block or the whole block, with its lines.
     pub fn remove(&self, span: Span) -> Option<Edits<'a>> {
         let file = self.own_hcl(span)?;

@@ -27,10 +27,6 @@ impl<'a> Edits<'a> {
         Edits(vec![Splice { file, edit: TextEdit { bytes, text }, reshapes }])
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// What is added at one place keeps this order, and the same change twice is made once.
     pub fn and(mut self, more: Edits<'a>) -> Edits<'a> {
         self.0.extend(more.0);

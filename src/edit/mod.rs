@@ -10,6 +10,6 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
-pub use block::{NewBlock, formatted, quoted};
+pub use block::{NewBlock, quoted};
 pub use declared::{Declared, Written};
 pub use edits::Edits;

@@ -12,7 +12,7 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
     match change {
         Change::Reuse { at, from } => told(
             text!(
-                "in {at}, repeat the expression behind {old}, in place of reading it back",
+                "in {at}, write the expression that sets {old}, in place of reading that back",
                 at = position(at),
                 old = expressions(&at.written)
             ),

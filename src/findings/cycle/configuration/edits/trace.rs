@@ -110,9 +110,10 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 return self.reference(scope, root, &[&own, picks].concat());
             }
             (ExprKind::Traversal(root, steps), []) if is_home => {
-                let name = steps.iter().map_while(|step| if let Step::Name(name) = step { Some(name) } else { None });
-                let is_late = (self.is_late)(&self.site.address_of(&[root].into_iter().chain(name).join(".")));
-                return (!is_late && root != "each").then(|| Term::of(module, expr));
+                let names = steps.iter().map_while(|step| if let Step::Name(name) = step { Some(name) } else { None });
+                let name = [root].into_iter().chain(names).take(2 + usize::from(root == "data")).join(".");
+                let is_early = root != "each" && root != "module" && !(self.is_late)(&self.site.address_of(&name));
+                return is_early.then(|| Term::of(module, expr));
             }
             (ExprKind::Traversal(..), _) => return None,
             (ExprKind::Access(base, steps), _) if !steps.iter().any(|step| matches!(step, Step::Splat(_))) => {
