@@ -23,14 +23,14 @@ async function compileLibrary() {
 class Engine {
   #library = compileLibrary();
   #script = URL.createObjectURL(embedded("worker"));
-  #onNews;
+  #onProgress;
   #worker = this.#start();
   /** @type {((reply: Reply | undefined) => void)[]} Those who wait for a reply, in order. */
   #waiting = [];
 
-  /** @param {(news: News) => void} onNews */
-  constructor(onNews) {
-    this.#onNews = onNews;
+  /** @param {(share: number) => void} onProgress */
+  constructor(onProgress) {
+    this.#onProgress = onProgress;
   }
 
   /**
@@ -55,17 +55,17 @@ class Engine {
     return worker;
   }
 
-  /** @param {Reply | News} message */
+  /** @param {Reply | ReadProgress} message */
   #receive(message) {
-    if ("share" in message || "roots" in message) this.#onNews(message);
-    else if ("error" in message && message.crashed) this.#crash(message.error);
+    if ("share" in message) this.#onProgress(message.share);
+    else if ("crash" in message) this.#crash(message.crash);
     else this.#waiting.shift()?.(message);
   }
 
   /** @param {unknown} cause */
   #crash(cause) {
-    const error = `tfknot could not finish in this browser, perhaps for lack of memory (${cause}).`;
-    if (this.#waiting.length > 0) this.#restart({ error, crashed: true });
+    const crash = `tfknot could not finish in this browser, perhaps for lack of memory (${cause}).`;
+    if (this.#waiting.length > 0) this.#restart({ crash });
   }
 
   /** @param {Reply | undefined} reply For all who wait. */

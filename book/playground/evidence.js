@@ -2,36 +2,56 @@
 "use strict";
 /* exported Evidence */
 
+const LONG_PASTE = "the long paste";
+
 class Evidence {
   /** @type {ChosenFile[]} */
   files = [];
-  /** @type {ChosenFolder | undefined} One root module is analysed at a time. */
+  /** @type {ChosenFolder | undefined} */
   folder;
-  #list;
-  #chip;
+  /** @type {string | undefined} The folder's own state, while the analysis uses it. */
+  #ownState;
+  #added = 0;
+  #parts;
   #onChange;
 
   /**
-   * @param {HTMLElement} list
-   * @param {HTMLTemplateElement} chip
+   * @param {{ list: HTMLElement, chip: HTMLTemplateElement, roots: HTMLSelectElement, add: HTMLElement }} parts
    * @param {() => void} onChange
    */
-  constructor(list, chip, onChange) {
-    this.#list = list;
-    this.#chip = chip;
+  constructor(parts, onChange) {
+    this.#parts = parts;
     this.#onChange = onChange;
+    parts.roots.addEventListener("change", () => {
+      if (this.folder) this.folder.root = parts.roots.value || undefined;
+      onChange();
+    });
   }
 
   /**
-   * A file takes the place of an earlier one of the same name.
+   * A file takes the place of an earlier one of the same name. A folder that is added again keeps what was chosen in it.
    * @param {File[]} files
-   * @param {ChosenFolder} [folder]
+   * @param {{ name: string, files: NamedFile[] }} [folder]
    */
   add(files, folder) {
     const kept = this.files.filter(({ name }) => !files.some((file) => file.name === name));
-    this.files = [...kept, ...files.map((file) => ({ name: file.name, file }))];
-    this.folder = folder ?? this.folder;
-    this.#changed();
+    this.files = [...kept, ...files.map((file) => ({ id: this.#added++, name: file.name, file }))];
+    if (folder) {
+      const choices = this.folder?.name === folder.name ? this.folder : undefined;
+      this.folder = { removedStates: [], ...choices, ...folder, id: this.#added++ };
+    }
+    this.#show();
+    this.#onChange();
+  }
+
+  /** @param {string} text */
+  addLongPaste(text) {
+    this.add([new File([text], LONG_PASTE)]);
+  }
+
+  removeLongPaste() {
+    this.files = this.files.filter(({ name }) => name !== LONG_PASTE);
+    this.#show();
   }
 
   /** @param {File[]} picked All that a folder picker found. */
@@ -61,33 +81,34 @@ class Evidence {
 
   clear() {
     this.files = [];
-    this.folder = undefined;
+    this.folder = this.#ownState = undefined;
     this.#show();
   }
 
-  /** @param {string[]} roots The folder's root modules, to choose from where there are several. */
-  offerRoots(roots) {
-    const { folder } = this;
-    const select = this.#list.querySelector("select");
-    if (!folder || !select || roots.length < 2) return;
-    select.replaceChildren(...roots.map((root) => new Option(root, root, false, root === folder.root)));
-    select.hidden = false;
-    select.previousElementSibling?.replaceChildren();
-    select.onchange = () => {
-      folder.root = select.value;
-      this.#onChange();
-    };
-  }
-
-  #changed() {
+  /** @param {FolderUse} use What the analysis made of the folder. */
+  showUse({ roots, root, withoutRoot, state }) {
+    const options = [new Option(withoutRoot, ""), ...roots.map((name) => new Option(name, name, false, name === root))];
+    this.#parts.roots.replaceChildren(...options);
+    this.#parts.roots.parentElement?.toggleAttribute("hidden", roots.length < 2);
+    if (this.#ownState === (state ?? undefined)) return;
+    this.#ownState = state ?? undefined;
     this.#show();
-    this.#onChange();
   }
 
   #show() {
-    this.#list.replaceChildren();
-    if (this.folder) this.#showOne(`${this.folder.name}/`, () => (this.folder = undefined));
+    const { list, roots } = this.#parts;
+    const focused = list.contains(document.activeElement) ? document.activeElement?.getAttribute("aria-label") : null;
+    const { folder } = this;
+    const state = folder && this.#ownState;
+    list.replaceChildren();
+    if (!folder) roots.parentElement?.toggleAttribute("hidden", true);
+    if (folder) this.#showOne(`${folder.name}/`, () => (this.folder = this.#ownState = undefined));
+    if (state && !folder.removedStates.includes(state)) this.#showOne(state, () => folder.removedStates.push(state));
     this.files.forEach(({ name }, index) => this.#showOne(name, () => this.files.splice(index, 1)));
+    if (!focused) return;
+    // The focus was on a button that has just been replaced or removed.
+    const buttons = [...list.querySelectorAll("button")];
+    (buttons.find((button) => button.getAttribute("aria-label") === focused) ?? buttons.at(-1) ?? this.#parts.add).focus();
   }
 
   /**
@@ -95,20 +116,21 @@ class Evidence {
    * @param {() => void} remove
    */
   #showOne(name, remove) {
-    const chip = document.importNode(this.#chip.content, true);
+    const chip = document.importNode(this.#parts.chip.content, true);
     chip.querySelector("span")?.append(name);
     chip.querySelector("button")?.setAttribute("aria-label", `Remove ${name}`);
     chip.querySelector("button")?.addEventListener("click", () => {
       remove();
-      this.#changed();
+      this.#show();
+      this.#onChange();
     });
-    this.#list.append(chip);
+    this.#parts.list.append(chip);
   }
 }
 
 /**
  * @param {FileSystemEntry} entry
- * @returns {Promise<ChosenFile[]>}
+ * @returns {Promise<NamedFile[]>}
  */
 async function filesOfEntry(entry) {
   if (entry.isFile) {
@@ -126,7 +148,7 @@ async function filesOfEntry(entry) {
 /**
  * @param {FileSystemHandle} handle
  * @param {string} path
- * @returns {Promise<ChosenFile[]>}
+ * @returns {Promise<NamedFile[]>}
  */
 async function filesOfHandle(handle, path) {
   if (handle instanceof FileSystemFileHandle) return [{ name: path, file: await handle.getFile() }];

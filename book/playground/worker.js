@@ -2,77 +2,75 @@
 "use strict";
 /* exported readFile */
 
-/** @type {File[]} The files of the inquiry in hand, by number. */
-let files = [];
+/** @type {Inquiry} */
+let inquiry;
+/** @type {wasm_bindgen.Session} */
+let session;
 let bytesRead = 0;
-let bytesToRead = 0;
-/** @type {wasm_bindgen.Answer | undefined} */
-let answer;
+/** @type {Record<string, string>} What each step was last done with. */
+const done = {};
 
-/** @param {Reply | News} message */
+/** @param {Reply | ReadProgress} message */
 function send(message) {
   postMessage(message);
 }
 
 /**
- * Called by the library.
+ * Called by the library. Throws if the file has changed since it was added.
+ * @param {boolean} inFolder
  * @param {number} number
  * @param {number} start
  * @param {number} length
  */
-function readFile(number, start, length) {
-  const file = files[number];
-  if (start >= file.size) return new Uint8Array();
-  const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, start + length)));
-  if (bytesRead < bytesToRead) send({ share: (bytesRead += bytes.length) / bytesToRead });
+function readFile(inFolder, number, start, length) {
+  const { file } = (inFolder && inquiry.folder ? inquiry.folder : inquiry).files[number];
+  // A file that is gone may have the size 0, so a small one is read whole, which fails.
+  if (start > 0 && start >= file.size) return new Uint8Array();
+  const part = start === 0 && file.size <= length ? file : file.slice(start, start + length);
+  const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)).subarray(0, length);
+  if (!inFolder) send({ share: (bytesRead += bytes.length) / inquiry.files.reduce((sum, { file }) => sum + file.size, 0) });
   return bytes;
 }
 
 /**
- * @param {wasm_bindgen.Question} question
- * @param {Inquiry} inquiry
+ * Does a step, unless it was last done with the same inputs.
+ * @param {string} step
+ * @param {unknown} inputs
+ * @param {() => void} work
  */
-function addInputs(question, { paste, files: loose, folder }) {
-  files = [...loose, ...(folder?.files ?? [])].map(({ file }) => file);
-  bytesRead = 0;
-  bytesToRead = loose.reduce((sum, { file }) => sum + file.size, 0);
-  const paths = folder?.files.map(({ name }) => name) ?? [];
-  const roots = wasm_bindgen.rootModules(paths);
-  send({ roots });
-  if (paste.trim()) question.addText("the paste", paste);
-  loose.forEach(({ name }, number) => question.addFile(name, number));
-  if (folder) question.addFolder(folder.root ?? roots[0] ?? folder.name, paths, loose.length);
+function once(step, inputs, work) {
+  const key = JSON.stringify([inputs]);
+  if (done[step] !== key) work();
+  done[step] = key;
 }
 
-/**
- * @param {Inquiry} inquiry
- * @returns {Explanation}
- */
-function explain(inquiry) {
-  answer?.free();
-  answer = undefined;
-  const question = new wasm_bindgen.Question();
-  try {
-    addInputs(question, inquiry);
-    answer = question.answer(inquiry.powershell, inquiry.whole);
-  } catch (error) {
-    // After a trap nothing can be freed, and the page replaces the whole worker.
-    if (!(error instanceof WebAssembly.RuntimeError)) question.free();
-    throw error;
-  }
-  question.free();
-  const settled = answer.progressSince(inquiry.guessedBefore) ?? "";
-  return { view: answer.view(), markdown: answer.file("md"), guesses: answer.guesses(), settled };
+/** @returns {Explanation} */
+function explain() {
+  const { paste, files, folder, look, guessedBefore } = inquiry;
+  const names = (/** @type {NamedFile[]} */ named) => named.map(({ name }) => name);
+  const [ids, removedStates] = [files.map(({ id }) => id), folder?.removedStates ?? []];
+  bytesRead = 0;
+  once("files", ids, () => session.readFiles(names(files)));
+  once("folder", folder?.id, () => session.readFolder(names(folder?.files ?? [])));
+  once("analysis", [ids, folder?.id, folder?.root, removedStates, paste], () =>
+    session.analyze(paste, folder?.root, removedStates, guessedBefore),
+  );
+  return JSON.parse(session.explanation(look.powershell, look.whole));
 }
 
 addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   try {
-    if ("module" in data) wasm_bindgen.initSync(data);
-    else if ("inquiry" in data) send({ explanation: explain(data.inquiry) });
-    else send({ file: answer?.file(data.extension) ?? "" });
+    if ("module" in data) {
+      wasm_bindgen.initSync(data);
+      session = new wasm_bindgen.Session();
+    } else if ("inquiry" in data) {
+      inquiry = data.inquiry;
+      send({ explanation: explain() });
+    } else {
+      send({ file: session.file(data.extension) ?? "" });
+    }
   } catch (error) {
-    // The library's own errors are plain ones. Anything else leaves its memory in doubt.
-    const crashed = !(error instanceof Error && error.name === "Error");
-    send({ error: crashed || !(error instanceof Error) ? String(error) : error.message, crashed });
+    // The library returns its own errors. Anything thrown leaves its memory in doubt, and the page replaces the worker.
+    send({ crash: String(error) });
   }
 });

@@ -3,7 +3,7 @@
 mod kinds;
 mod repeats;
 mod root;
-mod roots;
+pub(crate) mod roots;
 mod since;
 mod verdicts;
 

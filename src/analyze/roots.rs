@@ -134,7 +134,7 @@ fn put_first_the_likeliest(roots: &mut [Root], inputs: &Inputs) {
     }
 }
 
-fn addresses(inputs: &Inputs) -> Vec<Address> {
+pub fn addresses(inputs: &Inputs) -> Vec<Address> {
     let clues = &inputs.clues;
     let errors = clues.cycles.iter().flat_map(|error| &error.names);
     let names = errors

@@ -257,7 +257,7 @@ impl<'a> Found<'a> {
             Looks::Configuration => inconclusive(
                 self.input,
                 "it is one file of a configuration",
-                "Give the directory of the root module instead, as in `tfknot .`",
+                "Give the directory of the root module instead.",
             ),
             Looks::PrintedState => inconclusive(
                 self.input,

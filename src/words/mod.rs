@@ -11,7 +11,10 @@ pub mod frame;
 pub mod inputs;
 pub mod lists;
 pub mod moves;
+#[cfg(target_arch = "wasm32")]
+pub mod page;
 pub mod partial_destroy;
+pub mod reader;
 pub mod releases;
 pub mod replacement;
 pub mod roots;

@@ -9,6 +9,7 @@ use crate::findings::partial_destroy::{Assumption, Cause, Failure, Finding, Fix,
 use crate::model::clues::Operation;
 use crate::report::{self, Certainty, Code, Detail, PartialDestroy, Text};
 use crate::terraform::release::Tool;
+use crate::words::reader::adding_folder;
 
 pub fn finding(found: Finding, tool: Tool) -> report::Finding {
     let Finding { subject: failures, cause, certainty, location, fixes, .. } = found;
@@ -50,7 +51,7 @@ pub fn finding(found: Finding, tool: Tool) -> report::Finding {
 pub fn gap(Gap::CauseIsUnknown: Gap) -> report::Gap {
     report::Gap {
         summary: text!("An interrupted destroy and a <count> of 0 give the same error."),
-        remedy: text!("Add the configuration, `tfknot error.txt .`, or give the whole log."),
+        remedy: text!("Give the whole log, or add the configuration{how}", how = adding_folder("error.txt")),
     }
 }
 

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -18,13 +19,40 @@ export const markupPaste = `Error: Cycle: aws_iam_role.a["${markupKey}"], aws_ia
 const scratch = mkdtempSync(join(tmpdir(), "tfknot-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
-export function launch() {
+/**
+ * @param {string} variable The environment variable that overrides the search.
+ * @param {string[]} names
+ */
+export function findProgram(variable, names) {
   const directories = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const found = names.flatMap((name) => directories.map((directory) => join(directory, name))).find(existsSync);
-  const executablePath = process.env.CHROMIUM ?? found;
-  assert(executablePath, "install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath });
+  const paths = names.flatMap((name) => directories.map((directory) => join(directory, name)));
+  const found = process.env[variable] ?? paths.find(existsSync);
+  assert(found, `install ${names[0]}, or set ${variable} to its path`);
+  return found;
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]) });
+}
+
+/**
+ * Starts a browser, and returns the function that declares a test of the playground in it.
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @returns {Promise<(name: string, body: (page: Page) => Promise<void>) => void>}
+ */
+export async function pageTests(options) {
+  const browser = await launch();
+  after(() => browser.close());
+  return (name, body) => test(name, () => visit(browser, playground, body, options));
+}
+
+/**
+ * @param {Page} page
+ * @param {string} button
+ */
+export async function download(page, button) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: button }).click()]);
+  return readFileSync(await file.path(), "utf8");
 }
 
 /**

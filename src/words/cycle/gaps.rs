@@ -6,6 +6,7 @@ use crate::rebuild::apply::Undecided;
 use crate::report::{self, Text};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
+use crate::words::reader::{adding_folder, for_reader, then_give};
 use crate::words::{agreeing, listed, path, text};
 
 pub fn gap(gap: Gap) -> report::Gap {
@@ -41,7 +42,8 @@ pub fn gap(gap: Gap) -> report::Gap {
                 input = path(input)
             ),
             text!(
-                "Use the revision that failed, a fresh `{tool} state pull`, and `--terraform-version`.",
+                "Use the revision that failed, a fresh `{tool} state pull`, and {option}.",
+                option = naming_release(),
                 tool = release.tool
             ),
         ),
@@ -74,7 +76,10 @@ pub fn gap(gap: Gap) -> report::Gap {
                     without,
                     lacks
                 ),
-                text!("Name the release with `--terraform-version`, <required_version> or a version file."),
+                text!(
+                    "Name the release with {option}, <required_version> or a version file.",
+                    option = naming_release()
+                ),
             )
         }
         Gap::DependsOnChange { resources, check } => {
@@ -115,7 +120,10 @@ pub fn gap(gap: Gap) -> report::Gap {
                 "The order of creates and destroys was not checked, as it has more than {limit} waits.",
                 limit = limits::REBUILT_EDGES
             ),
-            text!("If Terraform reports a cycle, give its log: `tfknot run` collects it."),
+            text!(
+                "If Terraform reports a cycle, give its log{how}.",
+                how = for_reader(text!(": `tfknot run` collects it"), Text::default())
+            ),
         ),
     };
     report::Gap { summary, remedy }
@@ -124,8 +132,9 @@ pub fn gap(gap: Gap) -> report::Gap {
 fn guessed_waits(lacks: Lacks, release: Release, at_apply: bool) -> (Text, Text) {
     let add_state = || {
         text!(
-            "Add the configuration and the state: `{tool} state pull >> state.json`, then `tfknot error.txt . \
-             state.json`.",
+            "Add the configuration{button} and the state: `{tool} state pull >> state.json`, {then}.",
+            button = for_reader(Text::default(), text!(", with \"Configuration folder\",")),
+            then = then_give("error.txt . state.json"),
             tool = release.tool
         )
     };
@@ -137,7 +146,7 @@ fn guessed_waits(lacks: Lacks, release: Release, at_apply: bool) -> (Text, Text)
         Lacks::ConfigurationAndState => (text!("The inferred waits are guessed from the error alone."), add_state()),
         Lacks::Configuration => (
             text!("The inferred waits are guessed without the configuration."),
-            text!("Add the root module's directory: `tfknot error.txt .`"),
+            text!("Add the root module's directory{how}", how = adding_folder("error.txt")),
         ),
         Lacks::State => {
             (text!("The inferred waits are guessed without the state, which orders destroys."), add_state())
@@ -148,5 +157,19 @@ fn guessed_waits(lacks: Lacks, release: Release, at_apply: bool) -> (Text, Text)
 
 fn print_graph(release: Release, at_apply: bool) -> Text {
     let verb = if at_apply && !release.has(Switch::PlanBuildsApplyGraph) { "apply" } else { "plan" };
-    text!("Have Terraform print its graph: `tfknot run -- {tool} {verb}`.", tool = release.tool, verb)
+    let tool = release.tool;
+    let how = for_reader(
+        text!("`tfknot run -- {tool} {verb}`", tool, verb),
+        text!(
+            "run `{tool} {verb}` with `TF_LOG=trace` and `TF_LOG_PATH=run.log`, {then}",
+            tool,
+            verb,
+            then = then_give("run.log")
+        ),
+    );
+    text!("Have Terraform print its graph: {how}.", how)
+}
+
+fn naming_release() -> Text {
+    for_reader(text!("`--terraform-version`"), text!("a log of the run"))
 }
