@@ -74,7 +74,9 @@ fn a_variable_file_has_its_own_content_at_each_revision() {
     let b = "resource \"terraform_data\" \"b\" {\n  input = terraform_data.a.id\n  \
         lifecycle {\n    create_before_destroy = true\n  }\n}\n";
     let project = repository(&[("root/main.tf", configuration), ("root/b.tf", b), ("prod.vars", "v = 1\n")]);
-    let status = |options: &[&str]| project.tfknot(&[&["root", "--since=main"], options].concat()).status;
+    let status = |options: &[&str]| {
+        project.tfknot(&[&["root", "--since=main", "--terraform-version=1.9.8"], options].concat()).status
+    };
     project.write("root/b.tf", "");
     assert_eq!(status(&["--var-file=prod.vars"]), 0);
     project.write("prod.vars", "v = 2\n");
