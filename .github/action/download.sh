@@ -2,7 +2,7 @@
 # Installs a released binary, if the action was given a version or is used at a release's tag.
 set -euo pipefail
 
-version=$VERSION
+version=${VERSION:-}
 if [[ -z $version && $ACTION_REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+$ ]]; then version=$ACTION_REF; fi
 if [[ -z $version ]]; then exit; fi
 
