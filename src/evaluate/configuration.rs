@@ -13,6 +13,7 @@ use super::{Budget, Data, Instance, Origin, Value};
 use crate::model::config::{Config, Item, ItemKind, Module};
 use crate::model::syntax::{Block, Expr, Step};
 use crate::read::config::syntax;
+use crate::source::Span;
 use crate::terraform::address::{Address, ModuleStep, Object, join};
 
 /// What is known of the objects behind resources, beyond what the configuration says.
@@ -42,9 +43,11 @@ pub struct Evaluator<'a> {
     modules_by_address: RefCell<FxHashMap<Arc<Address>, Option<u32>>>,
     /// By the caller and its `module` block.
     calls: OnceCell<FxHashMap<(u32, u32), u32>>,
-    blocks: Rc<RefCell<FxHashMap<*const Item, Rc<Block>>>>,
+    blocks: Rc<RefCell<syntax::Blocks>>,
     /// By module instance and item.
     values: Memo<(u32, u32)>,
+    /// By module instance, the results in repeated blocks that are the same for every instance.
+    shared: RefCell<FxHashMap<(u32, Span), Value>>,
     pub(super) repetitions: Memo<(u32, u32)>,
     pub(super) arguments: Memo<(Arc<Address>, String)>,
 }
@@ -93,6 +96,7 @@ impl<'a> Evaluator<'a> {
             calls: OnceCell::new(),
             blocks: Rc::default(),
             values: Memo::new(),
+            shared: RefCell::default(),
             repetitions: Memo::new(),
             arguments: Memo::new(),
         }
@@ -126,11 +130,8 @@ impl<'a> Evaluator<'a> {
         &self.module(module).module.items[item as usize]
     }
 
-    /// An item's block, which is empty if it cannot be read again.
-    pub(super) fn block(&self, module: &Module, item: &Item) -> Rc<Block> {
-        let empty = || Block { kind: String::new(), labels: Vec::new(), span: item.span, body: Default::default() };
-        let parse = || Rc::new(syntax::block_of(module, item).unwrap_or_else(empty));
-        self.blocks.borrow_mut().entry(item).or_insert_with(parse).clone()
+    pub(super) fn block(&self, module: &'a Module, item: &'a Item) -> Rc<Block> {
+        self.blocks.borrow_mut().get(module, item)
     }
 
     /// The block that declares an instance, with its overrides merged.
@@ -237,6 +238,14 @@ impl Names for Place<'_, '_> {
 
     fn function(&self, name: &str, arguments: &[Value]) -> Option<Value> {
         self.evaluator.objects?.function(name, arguments)
+    }
+
+    fn recall(&self, span: Span) -> Option<Value> {
+        self.each.and_then(|_| self.evaluator.shared.borrow().get(&(self.module, span)).cloned())
+    }
+
+    fn remember(&self, span: Span, value: &Value) {
+        self.evaluator.shared.borrow_mut().extend(self.each.map(|_| ((self.module, span), value.clone())));
     }
 
     fn has_precise_try(&self) -> bool {

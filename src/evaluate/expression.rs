@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::origin::Marks;
 use super::{Budget, Data, Instance, Value, functions, operators, types};
 use crate::model::syntax::{Expr, ExprKind, Makes, Operator, Step};
+use crate::source::Span;
 
 /// What the names in an expression stand for.
 pub trait Names {
@@ -22,6 +23,13 @@ pub trait Names {
     /// Whether `try` and `can` are unknown only where their result is, and not where anything that they name is.
     fn has_precise_try(&self) -> bool {
         true
+    }
+
+    /// Is told each result that does not depend on `count`, `each` or an iterator around it.
+    fn remember(&self, _span: Span, _value: &Value) {}
+
+    fn recall(&self, _span: Span) -> Option<Value> {
+        None
     }
 
     /// `None` if the instance has no such attribute.
@@ -60,11 +68,13 @@ pub(super) struct Scope<'a> {
     pub budget: &'a Budget,
     /// The iterators of `for` expressions and `dynamic` blocks, innermost last.
     pub bound: Vec<(String, Value)>,
+    /// The outermost of what the expression at hand has read: 0 for `count` and `each`, then each iterator from 1.
+    outermost: usize,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(names: &'a dyn Names, budget: &'a Budget) -> Scope<'a> {
-        Scope { names, budget, bound: Vec::new() }
+        Scope { names, budget, bound: Vec::new(), outermost: usize::MAX }
     }
 
     pub fn whole(&mut self, expr: &Expr) -> Value {
@@ -80,7 +90,18 @@ impl<'a> Scope<'a> {
     }
 
     pub fn value(&mut self, expr: &Expr) -> Outcome {
-        self.budget.nested(|| self.by_kind(expr)).unwrap_or(Err(Failure::PastLimit))
+        // Each instance of a block would else go through the same list again.
+        let is_costly = matches!(expr.kind, ExprKind::Call(..) | ExprKind::For { .. }) || expr.has_splat();
+        if let Some(known) = is_costly.then(|| self.names.recall(expr.span)).flatten() {
+            return Ok(known);
+        }
+        let outer = std::mem::replace(&mut self.outermost, usize::MAX);
+        let outcome = self.budget.nested(|| self.by_kind(expr)).unwrap_or(Err(Failure::PastLimit));
+        if let Some(value) = outcome.as_ref().ok().filter(|_| is_costly && self.outermost > self.bound.len()) {
+            self.names.remember(expr.span, value);
+        }
+        self.outermost = self.outermost.min(outer);
+        outcome
     }
 
     pub fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Value>, Failure> {
@@ -162,10 +183,11 @@ impl<'a> Scope<'a> {
     }
 
     fn traversal(&mut self, root: &str, steps: &[Step]) -> Outcome {
-        let (start, used) = match self.bound.iter().rfind(|(name, _)| name == root) {
-            Some((_, value)) => (value.clone(), 0),
-            None => self.names.reference(root, steps),
+        let ((start, used), level) = match self.bound.iter().rposition(|(name, _)| name == root) {
+            Some(at) => ((self.bound[at].1.clone(), 0), at + 1),
+            None => (self.names.reference(root, steps), if matches!(root, "count" | "each") { 0 } else { usize::MAX }),
         };
+        self.outermost = self.outermost.min(level);
         self.steps(start, &steps[used..])
     }
 

@@ -61,6 +61,23 @@ fn values_pass_through_modules_and_resources() {
 }
 
 #[test]
+fn a_list_that_every_instance_reads_is_made_once() {
+    let main = r#"
+resource "a_b" "first" {
+  count = 20000
+  name  = "n${count.index}"
+}
+resource "a_b" "second" {
+  count = length(a_b.first)
+  name  = upper(element([for name in a_b.first[*].name : lower(name)], count.index))
+}"#;
+    assert_eq!(
+        shown(&configuration(&[("main.tf", main)]), "a_b.second[*].name").rsplit(',').next(),
+        Some("\"N19999\"]")
+    );
+}
+
+#[test]
 fn a_count_remembers_its_list_and_the_default_behind_it() {
     let config = configuration(&[("main.tf", LISTS), ("m/main.tf", MODULE)]);
     let evaluator = Evaluator::new(&config);

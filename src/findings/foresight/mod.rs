@@ -96,7 +96,10 @@ fn other_releases(context: &Context) -> Vec<Release> {
     let order = |release: &Release| {
         [Switch::CbdSpreadsInApplyGraph, Switch::SkipsAfterAnyLoop, Switch::PrunesApplyGraph].map(|it| release.has(it))
     };
-    let allowed = context.named_release().is_none().then(|| context.graph.config.requirement().releases());
-    let sound = allowed.into_iter().flatten().filter(|release| !release.has(Switch::DestroysLoopAcrossProviders));
-    [context.release()].into_iter().chain(sound).unique_by(order).skip(1).collect()
+    let (assumed, requirement) = (context.release(), context.graph.config.requirement());
+    let is_sound =
+        |release: &Release| release.tool == assumed.tool && !release.has(Switch::DestroysLoopAcrossProviders);
+    let opentofu = Some(Release::NEWEST_OPENTOFU).filter(|&release| requirement.allows(release));
+    let others = requirement.releases().into_iter().filter(is_sound).chain(opentofu);
+    [assumed].into_iter().chain(others.filter(|_| context.named_release().is_none())).unique_by(order).skip(1).collect()
 }

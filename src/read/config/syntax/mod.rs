@@ -1,5 +1,6 @@
 //! Parses configuration files, and single blocks of them on demand.
 
+mod blocks;
 mod excerpt;
 mod json;
 mod legacy;
@@ -9,11 +10,12 @@ mod shape;
 
 use rayon::prelude::*;
 
+pub use blocks::{Blocks, block_of};
+
 pub use crate::model::syntax::{Attribute, Block, Body, Expr, ExprKind, Step};
 
 use crate::error::Error;
 use crate::limits;
-use crate::model::config::{Item, ItemKind, Module};
 use crate::source::{SourceFile, Span};
 use excerpt::Excerpt;
 
@@ -133,38 +135,4 @@ pub fn unquoted(files: &[SourceFile], quoted: &Expr) -> Option<Expr> {
     let ExprKind::Text(value) = &quoted.kind else { return None };
     let text = &files[quoted.span.file as usize].text;
     text[quoted.span.range()].starts_with('"').then(|| json::quoted_expression(text, quoted.span, value))?
-}
-
-/// An item's block with its overrides merged. A local value is the one attribute of a `locals` block.
-pub fn block_of(module: &Module, item: &Item) -> Option<Block> {
-    let mut declarations = std::iter::once(&item.span).chain(&item.overrides).map(|&span| block_at(module, item, span));
-    let first = declarations.next()??;
-    declarations.try_fold(first, |merged, over| Some(super::overrides::merge(merged, over?)))
-}
-
-fn block_at(module: &Module, item: &Item, span: Span) -> Option<Block> {
-    let file = &module.files[span.file as usize];
-    // In JSON the words before a block stand outside its span, so it takes the whole file to tell what it is.
-    let alone = |parent| if is_json(file) { None } else { parse(file, span, true, parent).ok() };
-    let block = match item.kind {
-        ItemKind::Local => alone("locals").filter(|body| !body.attributes.is_empty()).map(|body| Block {
-            kind: "locals".into(),
-            labels: Vec::new(),
-            span,
-            body,
-        }),
-        _ => alone("").and_then(|body| find(body, span)),
-    };
-    block.or_else(|| find(parse(file, whole(file, span.file), true, "").ok()?, span))
-}
-
-/// The block at `span`, or the block around the attribute there with nothing else in it.
-fn find(body: Body, span: Span) -> Option<Block> {
-    let mut block =
-        body.blocks.into_iter().find(|block| block.span.start <= span.start && span.end <= block.span.end)?;
-    if block.span == span {
-        return Some(block);
-    }
-    block.body.attributes.retain(|attribute| attribute.span == span);
-    if block.body.attributes.is_empty() { find(block.body, span) } else { Some(Block { span, ..block }) }
 }
