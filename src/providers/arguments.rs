@@ -68,6 +68,11 @@ pub fn identifies(type_name: &str, attribute: &str) -> bool {
     attribute.split('_').all(|word| ends_with_any(word, IDENTIFYING) || type_name.split('_').any(|own| own == word))
 }
 
+/// Whether an argument takes the id of another object.
+pub fn is_identifier(path: &str) -> bool {
+    ends_with_any(path.rsplit('.').next().unwrap_or(path).trim_end_matches('s'), "id arn link parent scope")
+}
+
 /// Whether an argument is named after a type, as `target_pools` is after `google_compute_target_pool`.
 pub fn is_named_after(path: &str, type_name: &str) -> bool {
     let is_version = |word: &&str| word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());

@@ -315,6 +315,14 @@ fn a_name_is_not_written_out_where_its_object_must_exist_first() {
 }
 
 #[test]
+fn an_instance_that_needs_the_loop_itself_is_not_split_off() {
+    let many = block("a", "for_each = toset([\"k\"])\n  vpc_id = x.b[each.key].id");
+    let main = many + &block("b", "for_each = toset([\"k\"])\n  v = x.a[\"k\"].id");
+    let best = &fixes(&[("main.tf", &main)])[0];
+    assert!(best.edits.is_empty() && named(best) == ["x.a[\"k\"].id"]);
+}
+
+#[test]
 fn each_of_many_cycles_in_one_file_gets_a_checked_patch() {
     let pair = |n| {
         block(&format!("a{n}"), &format!("depends_on = [x.b{n}]"))

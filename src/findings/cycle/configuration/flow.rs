@@ -108,7 +108,12 @@ impl<'a> Flow<'a> {
         let [read] = &reads[..] else { return None };
         let is_link = |back: &Site<'a>| back.reference.role == Role::Argument && self.need(back) == Need::Link;
         let names_holder = |back: &Site<'a>| self.producers(back).iter().any(|it| it.target() == site.holder());
-        self.sources(read).into_iter().find(|back| names_holder(back) && is_link(back))
+        let is_meant = |back: &Site| {
+            let argument = &back.reference.argument;
+            arguments::is_identifier(argument)
+                || site.managed_type().is_some_and(|it| arguments::is_named_after(argument, it))
+        };
+        self.sources(read).into_iter().find(|back| names_holder(back) && is_meant(back) && is_link(back))
     }
 
     /// The strongest need among the uses of the value.
@@ -129,7 +134,14 @@ impl<'a> Flow<'a> {
                 }
                 Need::Link if is_meant || consumer.managed_type().is_none() => Need::Link,
                 Need::Link if is_name && arguments::is_wording(argument) => Need::Mention,
-                Need::Link if is_host || is_name && is_in_text(consumer) => Need::Unknown,
+                Need::Link
+                    if is_in_text(consumer) && consumer.managed_type().is_some_and(|it| is_own_id(it, argument)) =>
+                {
+                    Need::Mention
+                }
+                Need::Link if is_host || is_name && is_in_text(consumer) && !arguments::is_identifier(argument) => {
+                    Need::Unknown
+                }
                 need => need,
             }
         };
@@ -237,6 +249,11 @@ fn hands_on(site: &Site) -> bool {
 pub fn is_document(address: &Address) -> bool {
     let endings = ["_policy_document", "template_file", "cloudinit_config", "google_iam_policy"];
     !address.is_managed() && address.type_name().is_some_and(|name| endings.iter().any(|end| name.ends_with(end)))
+}
+
+/// Such as `secret_id` of a secret.
+fn is_own_id(type_name: &str, argument: &str) -> bool {
+    !argument.contains('.') && argument.contains('_') && arguments::identifies(type_name, argument)
 }
 
 fn is_in_text(site: &Site) -> bool {

@@ -17,6 +17,8 @@ use crate::report::Checked;
 
 /// Finding out whether a reference is needed or has a patch takes a pass each, so only so many get one.
 const MOST_EXAMINED: usize = 200;
+/// The lines are chosen again after a patch fails its test, until so many have.
+const MOST_FAILED: usize = 3;
 
 /// A reference, with the best way to change it.
 #[derive(Clone, Copy)]
@@ -30,17 +32,31 @@ struct Target<'a> {
 /// The references that count as one change: those of a line, of a provider, or of a part of a resource.
 type Line<'a> = Vec<Target<'a>>;
 
+/// The methods whose patches have failed their test, each for one reference.
+type Failed = FxHashSet<(ReferenceId, Method)>;
+
 pub fn advise(flow: &Flow) -> Option<Advice> {
-    let (causes, lines) = causes(flow);
+    let mut failed = Failed::default();
+    loop {
+        let known = failed.len();
+        let advice = advise_without(flow, &mut failed);
+        if failed.len() == known || known > MOST_FAILED {
+            return advice;
+        }
+    }
+}
+
+/// Adds to `failed`.
+fn advise_without(flow: &Flow, failed: &mut Failed) -> Option<Advice> {
+    let (causes, lines) = causes(flow, failed);
     let targets_of = |chosen: &[u32]| {
         let all = chosen.iter().filter_map(|&cause| lines.get(cause as usize)).flatten().copied();
         all.sorted_by_key(|it| (!it.is_new, &it.site.file().path, it.site.reference.span, it.site.id)).collect_vec()
     };
     let ranked = choose::ranked(flow.component, &causes, flow.context.deadline);
     let choices = ranked.iter().map(|chosen| needed(flow, targets_of(chosen))).filter(|targets| !targets.is_empty());
-    let mut fixes = choices.map(|targets| (fix(flow, &targets), targets)).collect_vec();
-    fixes.sort_by_key(|((_, has_failed), _)| *has_failed);
-    let ((first, _), best) = fixes.first()?.clone();
+    let fixes = choices.map(|targets| (fix(flow, &targets, failed), targets)).collect_vec();
+    let (first, best) = fixes.first()?.clone();
     // Beside a patch, advice to take a link away, or to do more by hand, is noise. What a module does with its
     // inputs is less sure.
     let is_sure = flow.component.nodes.iter().all(|node| node.address.module.is_empty());
@@ -49,9 +65,10 @@ pub fn advise(flow: &Flow) -> Option<Advice> {
         let is_drastic = targets.len() > best.len() || targets.iter().any(|it| it.cost >= drastic);
         !first.edits.is_empty() && fix.edits.is_empty() && is_drastic && !targets.iter().any(|it| it.is_new)
     };
-    let mut fixes = fixes.into_iter().filter(|((fix, _), all)| !is_noise(fix, all)).map(|it| it.0.0).collect_vec();
+    let mut fixes = fixes.into_iter().filter(|(fix, all)| !is_noise(fix, all)).map(|it| it.0).collect_vec();
     if let Some(wider) = with_other_suspects(flow, &causes.costs[..lines.len()], &ranked[0]) {
-        fixes.insert(1, Fix { assumptions: vec![Assumption::LoopsGoFurther], ..fix(flow, &targets_of(&wider)).0 });
+        fixes
+            .insert(1, Fix { assumptions: vec![Assumption::LoopsGoFurther], ..fix(flow, &targets_of(&wider), failed) });
     }
     let removed = ids(&best);
     let blamed_waits = flow.component.waits.iter().positions(|wait| is_gone(wait, &removed)).map(|index| index as u32);
@@ -80,7 +97,7 @@ fn with_other_suspects(flow: &Flow, line_costs: &[u32], best: &[u32]) -> Option<
 }
 
 /// The lines that may be changed, and after them the waits that are guesses.
-fn causes<'a>(flow: &Flow<'a>) -> (Causes, Vec<Line<'a>>) {
+fn causes<'a>(flow: &Flow<'a>, failed: &Failed) -> (Causes, Vec<Line<'a>>) {
     let (mut causes, mut lines, mut known) = (Causes::default(), Vec::<Line>::new(), FxHashMap::default());
     let mut seen = FxHashSet::default();
     for (wait, index) in flow.component.waits.iter().zip(0..) {
@@ -93,7 +110,7 @@ fn causes<'a>(flow: &Flow<'a>) -> (Causes, Vec<Line<'a>>) {
             });
             if let Some(cause) = cause.filter(|_| seen.insert(site.id)) {
                 let is_thorough = seen.len() <= MOST_EXAMINED && !flow.context.deadline.has_passed();
-                let (method, cost) = edits::best(flow, &site, is_thorough);
+                let (method, cost) = edits::best(flow, &site, is_thorough, |it| !failed.contains(&(site.id, it)));
                 lines[cause as usize].push(Target { site, method, cost, is_new: is_new(flow, &site) });
             }
             causes.waits.push((index, cause));
@@ -174,8 +191,7 @@ fn needed<'a>(flow: &Flow, mut targets: Vec<Target<'a>>) -> Vec<Target<'a>> {
     targets
 }
 
-/// Also tells whether a patch was made and failed its test.
-fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>]) -> (Fix, bool) {
+fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>], failed: &mut Failed) -> Fix {
     let is_certain = !has_guesses(flow) && ends_the_cycle(flow, targets);
     let distinct = targets.iter().unique_by(|it| it.site.place()).collect_vec();
     let scope = |it: &Target<'a>| (it.method, it.method.scope(flow, &it.site));
@@ -191,6 +207,7 @@ fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>]) -> (Fix, bool) {
     let is_tested = edits.is_some() && !flow.context.deadline.has_passed();
     let has_failed = !is_allowed || is_tested && edits.as_ref().is_some_and(|edits| !check::passes(flow, edits));
     if has_failed {
+        failed.extend(targets.iter().map(|it| (it.site.id, it.method)));
         changes = groups.iter().map(|(_, sites)| by_hand(sites)).collect();
     }
     let mut fix = change::advice(changes);
@@ -207,7 +224,7 @@ fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>]) -> (Fix, bool) {
     };
     fix.remedy.shared_modules =
         modules.filter(|it| !it.is_empty()).map(|it| (it.clone(), calls(it))).filter(|it| it.1 > 1).collect();
-    (fix, has_failed)
+    fix
 }
 
 /// A patch may reach beyond the references that it is for.

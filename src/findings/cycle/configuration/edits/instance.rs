@@ -12,6 +12,7 @@ use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, managed_type};
 use crate::findings::cycle::configuration::{Assumption, Change, cost};
+use crate::lexical::is_in_name;
 use crate::model::config::{Item, ItemKind, Module, Reference, Role};
 use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Step};
 use crate::source::Span;
@@ -94,7 +95,7 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let copy = split.copy(&block, repetition, &single, &first).to_string();
     // It is of no use if the one instance would still name the loop.
     let looped = Site::all(site.config, site.id.call, *module.by_name.get(old)?).filter(|it| flow.holds(it));
-    if looped.map(|it| it.written()).chain([split.single.clone()]).any(|written| copy.contains(&written)) {
+    if looped.map(|it| &it.reference.target).chain([&split.single]).any(|target| names(&copy, target)) {
         return None;
     }
     let mut edits = block.replace(repetition.value.span, repeated)?.and(block.append(copy)?);
@@ -210,6 +211,10 @@ impl Split<'_> {
         let values = meant.instances.iter().map(|instance| self.evaluator.value_in(instance, condition).to_bool());
         values.filter(|_| is_about_instance).all_equal_value().ok()?
     }
+}
+
+fn names(text: &str, block: &str) -> bool {
+    text.match_indices(block).any(|(at, _)| !text[at + block.len()..].starts_with(is_in_name))
 }
 
 /// Those of nested blocks too.

@@ -78,15 +78,23 @@ impl Method {
 }
 
 /// The best way to change one reference, and its cost. Unless `is_thorough`, only the quick ways are tried.
-pub fn best<'a>(flow: &Flow<'a>, site: &Site<'a>, is_thorough: bool) -> (Method, u32) {
+pub fn best<'a>(
+    flow: &Flow<'a>,
+    site: &Site<'a>,
+    is_thorough: bool,
+    may_try: impl Fn(Method) -> bool,
+) -> (Method, u32) {
     use Method::*;
     let methods: &[Method] = match site.reference.role {
-        Role::DependsOn if is_thorough => &[DependsOn],
+        Role::DependsOn if is_thorough => &[DependsOn, ByHand],
         Role::DependsOn => return (DependsOn, cost::DEPENDS_ON),
         _ if !is_thorough => return (ByHand, cost_by_name(site)),
         _ => &[Narrow, Rewrite, Alias, Separate, SplitMap, SplitInstance, DropLabel, DropBackReference, ByHand],
     };
-    let costs = methods.iter().filter_map(|&method| Some((method, method.propose(flow, &[*site])?.cost)));
+    let costs = methods
+        .iter()
+        .filter(|&&it| it == ByHand || may_try(it))
+        .filter_map(|&method| Some((method, method.propose(flow, &[*site])?.cost)));
     let (method, cost) = costs.min_by_key(|&(_, cost)| cost).unwrap_or((ByHand, cost::ORDINARY));
     // Where a type usually depends on the other, the mistake is likelier to be on the way back.
     let custom = match flow.relation(site) {
