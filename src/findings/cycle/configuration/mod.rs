@@ -52,6 +52,8 @@ pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding
     let (cause, certainty) = cause::of(component, &shown, context.config, &blamed_references);
     let lines = fixes.iter().take(1).flat_map(|fix| &fix.locations).map(|at| (&at.file, at.line));
     let location = new_lines.first().cloned();
+    // With `--since`, the new lines of every finding are pointed out together.
+    let new_lines = if context.options.since.is_some() { Vec::new() } else { new_lines };
     let subject = Subject { blamed_waits, blamed_lines: lines.unique().count(), new_lines };
     Finding { subject, cause, certainty, location, fixes, prevention: None }
 }
