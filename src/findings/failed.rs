@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::Context;
 use crate::edit::declared::line_bytes;
+use crate::evaluate::Evaluator;
 use crate::model::clues::{Diagnostic, Place};
 use crate::model::config::{Item, Module};
 use crate::model::plan::Action;
+use crate::source::Location;
 use crate::terraform::address::{Address, join};
 
 /// Findings of one kind that get lines and patches. Each costs a pass over a file, and nobody reads thousands.
@@ -46,9 +48,18 @@ impl Failed {
             return Failed::at(address.clone());
         }
         let items = error.at.iter().flat_map(|place| items_at(context, place));
-        let declared =
-            items.map(|(call, _, item)| Address::parse(&join(call, &item.name))).filter(is_it).exactly_one().ok();
-        Failed { has_module: declared.is_some(), is_exact: false, address: declared.or(block), type_name }
+        let at_line = items.map(|(call, _, item)| Address::parse(&join(call, &item.name))).filter(is_it).collect_vec();
+        // The file may have been masked, or have changed since.
+        let calls = context.graph.config.calls.iter().filter(|_| at_line.is_empty());
+        let by_name = calls.filter_map(|call| {
+            let item = call.module.as_ref()?.item(&block.as_ref()?.to_string())?;
+            Some(Address::parse(&join(&call.path, &item.name)))
+        });
+        let declared = by_name.chain(at_line.iter().cloned()).exactly_one().ok();
+        let is_single =
+            |block: &Address| Evaluator::new(context.graph.config).instances(block) == Some(vec![block.clone()]);
+        let is_exact = declared.as_ref().is_some_and(is_single);
+        Failed { has_module: declared.is_some(), is_exact, address: declared.or(block), type_name }
     }
 
     /// Whether an instance in a plan or in state could be this one.
@@ -70,6 +81,11 @@ impl Failed {
     pub fn exact(&self) -> Option<&Address> {
         self.address.as_ref().filter(|_| self.is_exact)
     }
+}
+
+/// The line that an error gives.
+pub fn reported(error: &Diagnostic) -> Option<Location> {
+    error.at.as_ref().map(|at| Location::reported(&at.file, at.line))
 }
 
 /// The calls of the module that holds the place of an error, each with the item that stands there.

@@ -96,6 +96,8 @@ pub struct SelfReference {
     pub input: String,
     pub name: String,
     pub at: Option<Place>,
+    /// The reference to itself, as the excerpt has it. It holds no string.
+    pub written: Option<String>,
 }
 
 /// Terragrunt's cycle message.

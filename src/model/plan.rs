@@ -33,6 +33,8 @@ pub struct Change {
     pub reason: Option<ReplaceReason>,
     /// The same plan imports the object.
     pub importing: bool,
+    /// A data source is read late because its own arguments are not known yet.
+    pub has_unknown_arguments: bool,
     /// It is written as 0.11 and earlier write it.
     pub legacy: bool,
     /// The paths that the plan says force a replacement.

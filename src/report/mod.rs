@@ -116,9 +116,13 @@ impl Report {
 }
 
 impl Finding {
-    /// Whether it is a replacement that another finding sets off.
+    /// Whether another finding tells it: that of a like instance, or of the replacement which sets it off.
     pub fn follows_another(&self) -> bool {
-        matches!(&self.detail, Detail::Replacement(replacement) if replacement.follows_another)
+        match &self.detail {
+            Detail::Replacement(found) => found.follows_another,
+            Detail::NameCollision(found) => found.follows_another,
+            _ => false,
+        }
     }
 }
 

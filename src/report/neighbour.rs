@@ -13,7 +13,7 @@ pub struct Replacement {
     pub cause: &'static str,
     /// The changes upstream that lead here: the one that set it off first, and this resource last. Empty if none.
     pub cascade: Vec<CascadeStep>,
-    /// The cascade starts with another replacement, which has its own finding.
+    /// Another finding tells it: that of the replacement which sets it off, or of a like instance.
     pub follows_another: bool,
 }
 
@@ -37,6 +37,21 @@ pub struct NameCollision {
     pub cause: Option<&'static str>,
     /// It has not happened yet: the plan will run into it.
     pub predicted: bool,
+    /// An earlier finding has the same cause and the same fixes.
+    pub follows_another: bool,
+}
+
+/// A destroy that was refused, as something still uses the object.
+#[derive(Clone, Debug, Default)]
+pub struct InUse {
+    /// The resource, where the inputs tell it.
+    pub address: Option<String>,
+    /// The resources that use it, as far as the inputs show them.
+    pub used_by: Vec<String>,
+    /// The waits that would have put the destroy last: the first step should wait for the second.
+    pub missing_waits: Vec<(String, String)>,
+    /// Why, as a stable kebab-case word; `None` where the input cannot tell.
+    pub cause: Option<&'static str>,
 }
 
 /// An expression that fails because what it reads is gone.

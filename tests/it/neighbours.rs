@@ -35,9 +35,30 @@ fn replacement_of<'a>(report: &'a Report, address: &str) -> &'a Finding {
 }
 
 /// The lines that a finding's fix adds.
-fn added(finding: &Finding, fix: usize) -> Vec<&str> {
-    let lines = finding.fixes[fix].patch.as_deref().expect("a patch").lines().skip(2);
-    lines.filter_map(|line| line.strip_prefix('+')).map(str::trim).filter(|line| !line.is_empty()).collect()
+fn added(finding: &Finding, fix: usize) -> Vec<String> {
+    let (old, new) = (&finding.fixes[fix].edits[0].file.text, written(finding, fix));
+    new.lines().filter(|line| !old.lines().any(|it| it == *line)).map(|line| line.trim().to_owned()).collect()
+}
+
+/// The first file that a finding's fix edits, as it is afterwards.
+fn written(finding: &Finding, fix: usize) -> String {
+    finding.fixes[fix].edits.first().unwrap_or_else(|| panic!("no edits: {finding:#?}")).edited()
+}
+
+/// A state of objects, each with its attributes as JSON and the block that it depends on.
+fn state(objects: &[(&str, String, &str)]) -> String {
+    let resource = |(address, attributes, dependency): &(&str, String, &str)| {
+        let (block, key) = address.trim_end_matches(']').split_once('[').unwrap_or((address, "null"));
+        let (type_name, name) = block.split_once('.').unwrap();
+        let dependencies = Vec::from_iter(Some(dependency).filter(|it| !it.is_empty()));
+        format!(
+            r#"{{"mode":"managed","type":"{type_name}","name":"{name}",
+            "provider":"provider[\"registry.terraform.io/hashicorp/aws\"]",
+            "instances":[{{"index_key":{key},"attributes":{{{attributes}}},"dependencies":{dependencies:?}}}]}}"#
+        )
+    };
+    let resources = objects.iter().map(resource).collect::<Vec<_>>().join(",");
+    format!(r#"{{"version":4,"terraform_version":"1.9.8","serial":1,"lineage":"x","resources":[{resources}]}}"#)
 }
 
 fn assert_not_explained(paste: &str) {

@@ -12,6 +12,7 @@ use crate::evidence::Certainty;
 use crate::model::clues::{Diagnostic, Place, Problem, Short, TooFewInstances};
 use crate::model::config::Role;
 use crate::report::command;
+use crate::source::Location;
 use crate::terraform::address::{Address, Object, join};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Tool;
@@ -110,7 +111,8 @@ fn is_asked_for(context: &Context, evaluator: &Evaluator, failure: &Failure) -> 
 fn finding<'a>(context: &Context, cause: Option<(Cause, Certainty)>, failures: Vec<Failure<'a>>) -> Finding<'a> {
     let (cause, certainty) = cause.unzip();
     let guard = guard(context, &failures);
-    let location = guard.locations.first().cloned();
+    let reported = || failures.iter().find_map(|it| it.at).map(|at| Location::reported(&at.file, at.line));
+    let location = guard.locations.first().cloned().or_else(reported);
     let mut fixes = vec![guard];
     if cause != Some(Cause::NeverMade) {
         let assumptions = Vec::from_iter(cause.is_none().then_some(Assumption::WasDestroying));

@@ -36,6 +36,8 @@ struct Origin {
 /// The way from the change that started it to one replacement.
 pub struct Chain<'a> {
     pub steps: Vec<Step<'a>>,
+    /// The first step has a finding of its own.
+    pub starts_with_replacement: bool,
     pub left_out: usize,
     pub certainty: Certainty,
 }
@@ -71,6 +73,11 @@ impl<'f, 'a> Cascades<'f, 'a> {
         self.origins[change].depth
     }
 
+    /// The change that sets it off, or else itself.
+    pub fn root(&self, change: usize) -> &'a Change {
+        &self.changes[self.origins[change].root]
+    }
+
     pub fn followers(&self, change: usize) -> usize {
         self.followers[change]
     }
@@ -85,7 +92,7 @@ impl<'f, 'a> Cascades<'f, 'a> {
         if left_out > 0 {
             steps[1].certainty = certainty;
         }
-        Some(Chain { steps, left_out, certainty })
+        Some(Chain { steps, starts_with_replacement: self.forcings[root].is_some(), left_out, certainty })
     }
 
     fn step(&self, at: usize) -> Step<'a> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::model::plan::{Change, Difference, Path, ReplaceReason, Step, Value};
 use crate::providers::names::trigger_argument;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     /// One known value takes the place of another.
     Changed,
@@ -17,7 +17,13 @@ pub enum Cause {
     BlankInObject,
     /// The other way round.
     BlankInConfiguration,
+    /// The configuration lacks the argument, so it takes the provider's default.
+    Defaulted,
+    /// The object reads the value back under this other argument.
+    WrongArgument(&'static str),
     IndexShift,
+    /// The object has a new address, and no `moved` block says so.
+    Renamed,
     Tainted,
     Requested,
     Triggered,
@@ -46,6 +52,8 @@ pub struct Forcing<'a> {
     pub paths: Vec<Path>,
     /// The same, as reports name them.
     pub attributes: Vec<String>,
+    /// The only purpose of what changes is to have the resource replaced.
+    pub is_trigger: bool,
 }
 
 impl<'a> Forcing<'a> {
@@ -66,13 +74,14 @@ impl<'a> Forcing<'a> {
         let differences = forcing(change, &marked);
         let mut paths = narrowest(&marked, &differences);
         let is_unshown = |path: &Path| !differences.iter().any(|it| it.path.overlaps(path));
+        let is_trigger = trigger.is_some_and(|trigger| paths.iter().all(|path| path.overlaps(&trigger)));
         let cause = match (change.reason, of_values(&differences)) {
             (Some(ReplaceReason::Tainted), _) => Cause::Tainted,
             (Some(ReplaceReason::Requested), _) => Cause::Requested,
             (Some(ReplaceReason::Triggered), _) => Cause::Triggered,
             _ if paths.is_empty() => Cause::Unmarked,
             (_, cause @ (Cause::Upstream | Cause::Concealed)) => cause,
-            _ if trigger.is_some_and(|trigger| paths.iter().all(|path| path.overlaps(&trigger))) => Cause::Changed,
+            _ if is_trigger => Cause::Changed,
             (_, Cause::BlankInObject | Cause::BlankInConfiguration)
                 if paths.iter().take(MOST_SORTED).any(is_unshown) =>
             {
@@ -85,7 +94,18 @@ impl<'a> Forcing<'a> {
             paths.sort_by_cached_key(|path| weight(path).unwrap_or(Kind::Blank));
         }
         let attributes = paths.iter().map(Path::to_string).unique().collect();
-        Forcing { cause, differences, paths, attributes }
+        Forcing { cause, differences, paths, attributes, is_trigger }
+    }
+
+    /// For a create that takes the place of a destroy at another address.
+    pub fn renamed() -> Forcing<'a> {
+        Forcing {
+            cause: Cause::Renamed,
+            differences: Vec::new(),
+            paths: Vec::new(),
+            attributes: Vec::new(),
+            is_trigger: false,
+        }
     }
 
     pub fn is_sensitive(&self) -> bool {

@@ -7,20 +7,23 @@ mod fixes;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 pub use cascade::Chain;
 pub use cause::{Cause, Forcing};
 pub use fixes::{Assumption, Fix, Remedy};
 
+use super::collision::CreatesFirst;
 use super::failed::MOST_WITH_SOURCE;
 use super::{Context, Found};
 use crate::edit::declared::{Declared, Written};
 use crate::evidence::Certainty;
-use crate::findings::moves::{Shift, Shifts};
-use crate::model::plan::{Change, Extent, Plan};
-use crate::secrets;
+use crate::findings::moves::{Rename, Shift, Shifts, renames_in};
+use crate::model::config::Role;
+use crate::model::plan::{Action, Change, Extent, Path, Plan, Value};
+use crate::providers::Perpetual;
 use crate::source::Location;
+use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 use cascade::Cascades;
 
@@ -32,7 +35,20 @@ pub struct Subject<'a> {
     pub chain: Option<Chain<'a>>,
     /// How many other replacements follow from this one.
     pub followers: usize,
+    /// The like instances that are replaced for the same reason. Only the first one's finding has them.
+    pub alike: Vec<&'a Change>,
+    /// It is one of those.
+    pub repeats: bool,
+    /// For a renamed object: its old address.
+    pub renamed_from: Option<&'a Address>,
     pub origin: Option<Origin>,
+    /// What is known to make this argument differ though nobody changes it.
+    pub perpetual: Option<Perpetual>,
+    /// The argument that must differ between two such objects.
+    pub unique_argument: Option<&'static str>,
+    /// The cloud refuses to delete such an object while it is in use.
+    pub can_be_held: bool,
+    pub creates_first: Option<Box<CreatesFirst>>,
     /// Its block is in the configuration that was given.
     pub is_declared: bool,
     /// Advice must be written for 0.11.
@@ -46,6 +62,8 @@ pub enum Origin {
     /// A call that gives a new value in every run.
     Function(&'static str),
     DataSource(String),
+    /// A data source, which the `depends_on` of that block or module call puts off until apply.
+    DependsOn(Box<(Address, Location)>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,8 +77,11 @@ pub enum Gap {
 struct Case<'c, 'a> {
     context: &'c Context<'a>,
     subject: Subject<'a>,
-    /// The moves that undo a shifted list. One finding of each list has them.
     shift: Option<&'c Arc<Shift>>,
+    /// All those of the plan.
+    renames: &'c [Rename],
+    /// The fixes stand only under the first of its like.
+    is_brief: bool,
     declared: Option<Declared<'a>>,
 }
 
@@ -68,8 +89,9 @@ pub fn find<'a>(context: &Context<'a>) -> Found<Finding<'a>, Gap> {
     // The same plan may come in two forms, or twice in a log. The fullest is told.
     let detail = |plan: &Plan| plan.changes.iter().map(|change| (change.extent, change.forced_by.len())).max();
     let plans = context.clues.plans.iter().sorted_by_cached_key(|plan| std::cmp::Reverse(detail(plan)));
-    let mut told = Told::default();
-    let findings = plans.flat_map(|plan| of_plan(context, plan, &mut told)).collect_vec();
+    let (mut told, mut findings) = (Told::default(), Vec::new());
+    plans.for_each(|plan| add_plan(context, plan, &mut told, &mut findings));
+    findings.iter_mut().for_each(fixes::include_alike);
     let mut gaps = Vec::new();
     for gap in findings.iter().filter_map(|finding| gap(context, finding)) {
         gaps.extend(Some(gap).filter(|gap| !gaps.contains(gap)));
@@ -77,55 +99,121 @@ pub fn find<'a>(context: &Context<'a>) -> Found<Finding<'a>, Gap> {
     Found { findings, gaps }
 }
 
-/// The replacements that have a finding already.
+/// The findings that each resource has already, by its address or label.
 #[derive(Default)]
-struct Told {
-    names: FxHashSet<Option<String>>,
-    with_attributes: FxHashSet<(Option<String>, Vec<String>)>,
-}
+struct Told<'a>(FxHashMap<(Option<&'a Address>, Option<&'a str>), Vec<usize>>);
 
-impl Told {
+impl<'a> Told<'a> {
     /// One log can hold the plans of several root modules, in which an address may be replaced for other reasons.
-    fn is_new(&mut self, change: &Change, attributes: &[String]) -> bool {
-        let is_new_name = self.names.insert(change.name());
-        let is_new_reason = self.with_attributes.insert((change.name(), attributes.to_vec()));
-        is_new_name || (is_new_reason && !attributes.is_empty())
+    fn is_new(&mut self, change: &'a Change, attributes: &[String], findings: &[Finding]) -> bool {
+        let label = change.label.as_deref().filter(|_| change.address.is_none());
+        let known = self.0.entry((change.address.as_ref(), label)).or_default();
+        let is_new =
+            known.iter().all(|&it| !attributes.is_empty() && findings[it].subject.forcing.attributes != attributes);
+        known.extend(is_new.then_some(findings.len()));
+        is_new
     }
 }
 
-fn of_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told) -> Vec<Finding<'a>> {
-    let changes = &plan.changes;
-    let mut forcings: Vec<_> = changes.iter().map(|it| it.action.replaces().then(|| Forcing::of(it))).collect();
-    let shifts = Shifts::of_inputs(context, Some(plan));
-    let shift_of = |at: usize| shifts.displacing(changes[at].address.as_ref()?);
-    for (at, forcing) in forcings.iter_mut().enumerate().filter_map(|(at, it)| Some((at, it.as_mut()?))) {
-        if forcing.cause == Cause::Changed && shift_of(at).is_some() {
-            forcing.cause = Cause::IndexShift;
+/// What replacements have in common that are told as one.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'f> {
+    Moves(Option<*const Shift>),
+    /// The same block, and the same block at the start of the chain.
+    Blocks(Option<String>, Option<String>, &'f [String]),
+    /// The same type, and the same values before and after.
+    Values(Option<&'f str>, Vec<(&'f Path, &'f Value, &'f Value)>),
+    Type(Option<&'f str>, &'f [String]),
+}
+
+/// `is_far` holds for so late a finding that nobody reads it, and then all those of a type are alike.
+fn likenesses<'f>(
+    change: &'f Change,
+    forcing: &'f Forcing,
+    root: &Change,
+    shift: Option<&Arc<Shift>>,
+    is_far: bool,
+) -> Vec<Likeness<'f>> {
+    let block = |change: &Change| change.address.as_ref().map(Address::block);
+    let values = forcing.differences.iter().map(|it| (&it.path, &it.before, &it.after));
+    let has_values =
+        forcing.cause == Cause::Changed && forcing.differences.iter().any(|it| it.after.hidden().is_some());
+    match forcing.cause {
+        Cause::Renamed | Cause::IndexShift => vec![Likeness::Moves(shift.map(Arc::as_ptr))],
+        _ if is_far => vec![Likeness::Type(change.type_name(), &forcing.attributes)],
+        // Each takes a command of its own.
+        Cause::Tainted => Vec::new(),
+        _ => {
+            let by_values = has_values.then(|| Likeness::Values(change.type_name(), values.collect()));
+            [Likeness::Blocks(block(change), block(root), &forcing.attributes)].into_iter().chain(by_values).collect()
         }
     }
-    let mut told_shifts = FxHashSet::default();
+}
+
+fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, findings: &mut Vec<Finding<'a>>) {
+    let changes = &plan.changes;
+    let shifts = Shifts::of_inputs(context, Some(plan));
+    let shift_of = |change: &Change| shifts.displacing(change.address.as_ref()?);
+    let renames = renames_in(context, context.clues.states.last(), plan, &[]);
+    let deleted = changes.iter().filter(|it| it.action == Action::Delete && it.deposed.is_none());
+    let old_addresses = deleted.filter_map(|change| change.address.as_ref());
+    let renamed: FxHashMap<_, _> =
+        old_addresses.filter_map(|old| Some((Rename::follow_any(&renames, old)?, old))).collect();
+    let renamed_from = |change: &Change| renamed.get(change.address.as_ref()?).copied();
+    let forcing = |change: &'a Change| match change.action.replaces().then(|| Forcing::of(change)) {
+        Some(it) if it.cause == Cause::Changed && shift_of(change).is_some() => {
+            Some(Forcing { cause: Cause::IndexShift, ..it })
+        }
+        None if change.action == Action::Create => renamed_from(change).map(|_| Forcing::renamed()),
+        forcing => forcing,
+    };
+    let forcings = changes.iter().map(forcing).collect_vec();
     let cascades = Cascades::trace(context, changes, &forcings);
     // What sets off others comes first.
     let replaced = forcings.iter().enumerate().filter_map(|(at, forcing)| Some((at, forcing.as_ref()?)));
     let ranked = replaced.sorted_by_key(|&(at, _)| (cascades.depth(at), cascades.followers(at) == 0));
-    let new = ranked.filter(|(at, forcing)| told.is_new(&changes[*at], &forcing.attributes));
-    let finding = |(rank, (at, forcing)): (usize, (usize, &Forcing<'a>))| {
+    findings.reserve(ranked.len());
+    let (mut firsts, mut leaders) = (FxHashMap::default(), 0);
+    for (at, forcing) in ranked {
         let change = &changes[at];
-        let address = change.address.as_ref().filter(|_| rank < MOST_WITH_SOURCE);
+        if !told.is_new(change, &forcing.attributes, findings) {
+            continue;
+        }
+        let shift = shift_of(change).filter(|_| forcing.cause == Cause::IndexShift);
+        let likenesses = likenesses(change, forcing, cascades.root(at), shift, leaders >= MOST_WITH_SOURCE);
+        let keys = likenesses.into_iter().map(|likeness| (forcing.cause, likeness)).collect_vec();
+        let first = keys.iter().find_map(|key| firsts.get(key).copied()).unwrap_or(findings.len());
+        firsts.extend(keys.into_iter().map(|key| (key, first)));
+        let repeats = findings.get_mut(first).map(|first| first.subject.alike.push(change)).is_some();
+        leaders += usize::from(!repeats);
+        let address =
+            change.address.as_ref().filter(|_| MOST_WITH_SOURCE > if repeats { findings.len() } else { leaders });
         let declared = address.and_then(|address| Declared::find(context.config?, address));
+        let (type_name, providers) = (change.type_name().unwrap_or_default(), context.providers);
         let subject = Subject {
             change,
             forcing: forcing.clone(),
             chain: cascades.chain(at),
             followers: cascades.followers(at),
+            alike: Vec::new(),
+            repeats,
+            renamed_from: renamed_from(change),
             origin: None,
+            perpetual: forcing.attributes.first().and_then(|path| providers.perpetual(type_name, path)),
+            unique_argument: providers.naming(type_name).map(|naming| naming.argument),
+            can_be_held: !providers.holders(type_name).is_empty(),
+            creates_first: address
+                .filter(|_| change.action == Action::CreateThenDelete)
+                .and_then(|it| CreatesFirst::of(context, it))
+                .map(Box::new),
             is_declared: declared.is_some(),
             is_legacy: change.legacy || !context.release().has(Switch::Hcl2),
         };
-        let shift = shift_of(at).filter(|it| forcing.cause == Cause::IndexShift && told_shifts.insert(Arc::as_ptr(it)));
-        Case { context, subject, shift, declared }.finding()
-    };
-    new.enumerate().map(finding).collect()
+        // Moves must not be made twice.
+        let is_moved = matches!(forcing.cause, Cause::Renamed | Cause::IndexShift);
+        let is_brief = repeats && (is_moved || findings.len() >= MOST_WITH_SOURCE);
+        findings.push(Case { context, subject, shift, renames: &renames, is_brief, declared }.finding());
+    }
 }
 
 fn gap(context: &Context, finding: &Finding) -> Option<Gap> {
@@ -141,11 +229,16 @@ fn gap(context: &Context, finding: &Finding) -> Option<Gap> {
 
 impl<'a> Case<'_, 'a> {
     fn finding(mut self) -> Finding<'a> {
-        self.subject.origin = self.origin();
+        self.subject.forcing.cause = self.cause();
+        self.subject.origin = self.deferral().or_else(|| self.origin());
         let Subject { change, forcing: Forcing { cause, .. }, ref chain, .. } = self.subject;
         let certainty = match (cause, chain) {
             (_, Some(chain)) => chain.certainty,
-            (Cause::AddedByApi | Cause::Respelled | Cause::IndexShift, _) => Certainty::Inferred,
+            (Cause::AddedByApi | Cause::Respelled | Cause::IndexShift | Cause::WrongArgument(_), _) => {
+                Certainty::Inferred
+            }
+            (Cause::Renamed, _) if self.renames.iter().any(|rename| rename.is_guess) => Certainty::Inferred,
+            (Cause::Renamed | Cause::Defaulted, _) => Certainty::Derived,
             (Cause::BlankInObject | Cause::BlankInConfiguration, _) if change.extent == Extent::Whole => {
                 Certainty::Derived
             }
@@ -153,8 +246,35 @@ impl<'a> Case<'_, 'a> {
             (Cause::BlankInObject | Cause::BlankInConfiguration, _) => Certainty::Inferred,
             _ => Certainty::Observed,
         };
-        let (location, fixes, prevention) = (self.location(), fixes::fixes(&self), fixes::prevention(&self));
+        let (fixes, prevention) =
+            if self.is_brief { (Vec::new(), None) } else { (fixes::fixes(&self), fixes::prevention(&self)) };
+        let location = self.location();
         Finding { subject: self.subject, cause, certainty, location, fixes, prevention }
+    }
+
+    /// What the configuration and the facts about the type add to the change's own values.
+    fn cause(&self) -> Cause {
+        let Subject { forcing, perpetual, .. } = &self.subject;
+        let lacks_all =
+            |it: &Declared| forcing.paths.iter().all(|path| matches!(it.written(path.names()), Written::Missing(_)));
+        match (forcing.cause, perpetual) {
+            (Cause::Changed, _) if self.declared.as_ref().is_some_and(lacks_all) && !forcing.only_adds() => {
+                Cause::Defaulted
+            }
+            (Cause::Changed, Some(Perpetual::Use(other))) => Cause::WrongArgument(other),
+            (cause, _) => cause,
+        }
+    }
+
+    /// The innermost `depends_on` that covers the data source at the start of the chain.
+    fn deferral(&self) -> Option<Origin> {
+        let root = self.subject.chain.as_ref().filter(|_| self.declared.is_some())?.root();
+        let source = root.address.as_ref().filter(|_| root.action == Action::Read && !root.has_unknown_arguments)?;
+        (0..source.places()).rev().map(|place| source.up_to(place).without_keys()).find_map(|owner| {
+            let Declared { module, item, .. } = Declared::find(self.context.config?, &owner)?;
+            let reference = item.references.iter().find(|reference| reference.role == Role::DependsOn)?;
+            Some(Origin::DependsOn(Box::new((owner, module.locate(reference.span)))))
+        })
     }
 
     /// What the configuration has where the replacement comes from.
@@ -184,11 +304,9 @@ impl<'a> Case<'_, 'a> {
     }
 
     fn location(&self) -> Option<Location> {
-        let mut at = self.declared.as_ref()?.locate(&self.written()?);
-        if self.subject.forcing.is_sensitive() {
-            // The secret may be written right there.
-            secrets::cut_line(&mut at);
+        if let Some(Origin::DependsOn(owner)) = &self.subject.origin {
+            return Some(owner.1.clone());
         }
-        Some(at)
+        Some(self.declared.as_ref()?.locate(&self.written()?))
     }
 }

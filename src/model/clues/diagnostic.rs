@@ -56,6 +56,8 @@ pub enum Holder {
 pub struct InUse {
     /// The type that the text describes.
     pub type_name: Option<String>,
+    /// Up to 0.11 the error says so.
+    pub is_deposed: bool,
     /// Terraform gives no address for a destroy, so the ids in the text have to tell the objects.
     pub text: Hidden,
 }

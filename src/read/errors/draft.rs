@@ -107,8 +107,13 @@ fn is_bare_error(text: &str) -> bool {
             && (text.contains("already exists") || text.contains("AlreadyExists"))
             && ["rror", "Exception", "409", "resource", "\" already"].iter().any(|sign| text.contains(sign))
     };
+    let is_refusal = || ["InUse: ", "DependencyViolation: "].iter().any(|code| text.contains(code));
     let follows_name = || text.split_once(": Error ").is_some_and(|(name, _)| is_name(name));
-    (text.starts_with("Error ") || follows_name() || self_reference::is_mentioned(text) || is_collision())
+    (text.starts_with("Error ")
+        || follows_name()
+        || self_reference::is_mentioned(text)
+        || is_collision()
+        || is_refusal())
         && !text.contains(" = \"")
 }
 

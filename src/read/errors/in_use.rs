@@ -34,12 +34,13 @@ pub fn read(error: &Message) -> Option<InUse> {
     // A create or update has a place in the configuration, and a destroy has none.
     let may_be_delete = error.at.is_none() && !text.has("alreadyinuse");
     let says_delete = is_delete || (!is_change && text.has("bedeleted cannotdelete can'tdelete notdelete beremoved"));
-    let is_refused = match text.has(USED) {
-        true if says_delete => true,
-        true if may_be_delete && text.has("isinuse stillinuse resourceinuse") => !is_change && text.is_from_an_api(),
-        _ => false,
-    };
+    let is_only_in_use =
+        may_be_delete && !is_change && Squeezed::new(&error.summary).has("isinuse stillinuse resourceinuse");
+    let is_refused = (says_delete && text.has(USED)) || is_only_in_use || (!is_change && text.has(REFUSED));
     let is_of_a_resource = error.subject().is_none_or(|block| block.is_managed() || !block.is_value());
-    ((is_refused || (text.has(REFUSED) && !is_change)) && is_of_a_resource && !text.has(OTHER))
-        .then(|| InUse { type_name: error.described_type("deleting "), text: Hidden::new(&words) })
+    (is_refused && is_of_a_resource && !text.has(OTHER)).then(|| InUse {
+        type_name: error.described_type("deleting ").or_else(|| error.described_type("delete ")),
+        is_deposed: error.summary.contains(" (deposed"),
+        text: Hidden::new(&words),
+    })
 }

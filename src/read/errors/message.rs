@@ -26,8 +26,8 @@ pub struct Squeezed(pub String);
 
 impl Message {
     pub fn into_diagnostic(self, input: &str) -> Diagnostic {
-        let problem = in_use::read(&self).map(Problem::InUse);
-        let problem = problem.or_else(|| name_taken::read(&self).map(Problem::NameTaken));
+        let problem = name_taken::read(&self).map(Problem::NameTaken);
+        let problem = problem.or_else(|| in_use::read(&self).map(Problem::InUse));
         let problem = problem.or_else(|| too_few::read(&self).map(Problem::TooFewInstances));
         let Message { address, at, .. } = self;
         Diagnostic { input: input.to_owned(), address, at, problem: problem.unwrap_or(Problem::Other) }
@@ -61,14 +61,17 @@ impl Message {
         };
         let known = ranges
             .map(|range| words[range].concat())
-            .find_map(|kind| providers.named_types().find(|name| is_named(name, &kind)));
+            .find_map(|kind| providers.named_types().chain(providers.held_types()).find(|name| is_named(name, &kind)));
         known.map(str::to_owned)
+    }
+
+    /// The lines of source that it quotes.
+    pub fn excerpt(&self) -> impl Iterator<Item = &String> {
+        self.body.iter().filter(|line| is_excerpt(line))
     }
 
     /// Leaves out the excerpt of the source, and what a person wrote under the error.
     pub fn own_words(&self) -> String {
-        let is_excerpt =
-            |line: &str| line.trim_start().split_once(':').is_some_and(|(it, _)| it.parse::<u32>().is_ok());
         let is_place = |line: &str| line.starts_with("  with ") || line.starts_with("  on ");
         let paragraphs = self.body.split(|line| line.trim().is_empty());
         let mut paragraphs =
@@ -86,6 +89,10 @@ impl Message {
         words.extend(paragraphs.filter(|paragraph| Squeezed::new(paragraph).is_from_an_api()));
         words.join(" ")
     }
+}
+
+fn is_excerpt(line: &str) -> bool {
+    line.trim_start().split_once(':').is_some_and(|(number, _)| number.parse::<u32>().is_ok())
 }
 
 impl Squeezed {

@@ -104,7 +104,10 @@ impl Errors {
             return;
         }
         match self_reference::name(&error) {
-            Some(name) => found.self_reference(SelfReference { input: found.input.to_owned(), name, at: error.at }),
+            Some(name) => {
+                let written = self_reference::written(&error, &name);
+                found.self_reference(SelfReference { input: found.input.to_owned(), name, at: error.at, written });
+            }
             None => found.diagnostic(error.into_diagnostic(found.input)),
         }
     }

@@ -2,6 +2,8 @@
 
 use super::cycle::is_name;
 use super::message::Message;
+use crate::lexical::is_in_name;
+use crate::terraform::address::Address;
 
 const GRAPH: &str = "Self reference: ";
 const LEGACY: &str = ": self reference not allowed";
@@ -33,4 +35,19 @@ pub fn name(error: &Message) -> Option<String> {
     } else {
         None
     }
+}
+
+/// The reference to itself as the excerpt has it, such as `a.b[count.index].id`. Keys in quotes end it.
+pub fn written(error: &Message, name: &str) -> Option<String> {
+    let block = Address::parse(name).object.to_string();
+    let is_in_reference = |character: char| is_in_name(character) || ".[]*".contains(character);
+    let mut uses = error.excerpt().flat_map(|line| line.match_indices(&block).map(move |(at, _)| line.split_at(at)));
+    let (_, reference) =
+        uses.find(|(before, rest)| !before.ends_with(is_in_reference) && !rest[block.len()..].starts_with(is_in_name))?;
+    let mut reference = reference.split(|character| !is_in_reference(character)).next()?;
+    // The end of a list around it is no part of it.
+    while reference.matches(']').count() > reference.matches('[').count() {
+        reference = &reference[..reference.rfind(']')?];
+    }
+    (reference.matches('[').count() == reference.matches(']').count()).then(|| reference.to_owned())
 }

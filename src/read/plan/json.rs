@@ -70,6 +70,7 @@ fn change(resource: ResourceChange) -> Result<Change, String> {
             Some("replace_by_triggers") => Some(ReplaceReason::Triggered),
             _ => None,
         },
+        has_unknown_arguments: resource.action_reason.as_deref() == Some("read_because_config_unknown"),
         importing: values.importing.is_some(),
         ..Change::default()
     };

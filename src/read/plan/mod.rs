@@ -12,7 +12,8 @@ pub use saved::protobuf;
 
 use crate::error::Error;
 use crate::model::plan::{Action, Change, Difference, Plan};
-use crate::providers::names::{is_identity, name_argument};
+use crate::providers::Providers;
+use crate::providers::names::is_identity;
 
 /// Finds plans in a text, as it goes by.
 #[derive(Default)]
@@ -46,24 +47,26 @@ fn record(changes: &mut Vec<Change>, mut change: Change) {
     }
     if !needs_values(&change) {
         change.differences.clear();
-    } else if matches!(change.action, Action::Create | Action::Delete) && !change.is_counted() {
-        let name = unique_argument(&change).unwrap_or_default();
-        change.differences.retain(|difference| difference.path.names().eq(name.split('.')));
-    } else if change.action.replaces() && !change.forced_by.is_empty() && !change.is_counted() {
+    } else if matches!(change.action, Action::Create | Action::Delete) {
+        let (name, is_counted) = (unique_argument(&change).unwrap_or_default(), change.is_counted());
+        let has_text = |it: &Difference| it.before.hidden().or(it.after.hidden()).is_some();
+        change.differences.retain(|it| (is_counted && has_text(it)) || it.path.names().eq(name.split('.')));
+    } else if change.action.replaces() && !change.forced_by.is_empty() {
         drop_recomputed(&mut change);
     }
+    change.forced_by.shrink_to_fit();
     change.differences.shrink_to_fit();
     changes.push(change);
 }
 
-/// Most of a replacement is values that the new object will work out for itself.
+/// Most of a replacement is values that the new object will work out for itself, or that are blank on both sides.
 fn drop_recomputed(change: &mut Change) {
     const MOST_COMPARED: usize = 16;
     let name = unique_argument(change).and_then(|name| name.split('.').next());
     let Change { differences, forced_by, .. } = change;
     let tells_something = |difference: &Difference| {
         let first = difference.path.names().next();
-        !difference.after.is_unknown()
+        !(difference.after.is_unknown() || (difference.before.is_blank() && difference.after.is_blank()))
             || first == name
             || first.is_some_and(is_identity)
             || forced_by.len() > MOST_COMPARED
@@ -83,5 +86,5 @@ fn needs_values(change: &Change) -> bool {
 }
 
 fn unique_argument(change: &Change) -> Option<&'static str> {
-    change.type_name().and_then(name_argument).map(|rule| rule.argument)
+    Some(Providers::default().naming(change.type_name()?)?.argument)
 }

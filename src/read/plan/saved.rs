@@ -137,6 +137,7 @@ fn change(instance: InstanceChange) -> Result<Change, &'static str> {
         deposed: Some(instance.deposed.clone()).filter(|key| !key.is_empty()),
         action,
         reason,
+        has_unknown_arguments: instance.reason == 10,
         importing: instance.values.importing.is_some(),
         ..Change::default()
     };

@@ -136,6 +136,7 @@ fn damage_by_web_pages_is_undone() {
     check(r#"Error: Cycle: provider[\"example.com/acme/dns\"], aws_eip.b"#, whole);
     check(r#"Error: Cycle: provider["[example.com/acme/dns](http://example.com/acme/dns)"], aws_eip.b"#, whole);
     check(r#""Error: Cycle: provider["example.com/acme/dns"], aws_eip.b""#, whole);
+    check("Error: Cycle: a_b.c[“x”], a_b.c[“y”]", r#"a_b.c["x"]|a_b.c["y"]"#);
     check("Error: Cycle: aws_v      pc.a, aws_eip.b", PAIR);
     check("Error: Cycle: aws_vpc.a, aws_eip.long-\nname", "aws_vpc.a|aws_eip.long-name");
 }

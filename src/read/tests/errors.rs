@@ -187,6 +187,8 @@ fn a_refused_destroy_is_told_by_its_shape() {
         "Error: deleting Public IP (a): Code=\"PublicIPAddressCannotBeDeleted\" Message=\"It is still allocated to b\"",
         "Error: error deleting monitor: 400 Bad Request: {\"errors\":[\"monitor [1] is referenced in slos: [2]\"]}",
         "Error: HTTP 400 :: {\"code\":400,\"message\":\"Monitor /Common/a is in use.\"}",
+        "Error: ENTITY_IN_USE: The operation failed, as the entity is in use",
+        "* ResourceInUse: Cannot delete launch configuration a because it is attached to AutoScalingGroup b",
         "Error: could not delete role a: pq: role \"a\" cannot be dropped because some objects depend on it",
         "Error: Failed to delete firewall\n\nfirewall with ID 1 is still in use (resource_in_use)",
         "Error: DELETE API call to a failed 400: Schedule can't be deleted if it's being used by escalation policies",

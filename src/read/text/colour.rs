@@ -26,7 +26,7 @@ pub fn strip(line: &str) -> Cow<'_, str> {
     }
     if text.contains('\u{a0}') {
         // Web pages keep indentation with no-break spaces.
-        text = Cow::Owned(quotes::replace_outside(&text, "\u{a0}", " "));
+        text = Cow::Owned(quotes::replace_outside(&text, [("\u{a0}", " ")].into_iter()));
     }
     text
 }

@@ -22,6 +22,9 @@ pub fn map_outside<'a>(text: &'a str, rewrite: impl Fn(&'a str) -> Cow<'a, str>)
     parts(text).map(|(is_quoted, part)| if is_quoted { part.into() } else { rewrite(part) }).collect()
 }
 
-pub fn replace_outside(text: &str, found: &str, meant: &str) -> String {
-    map_outside(text, |part| part.replace(found, meant).into())
+/// Puts the second of each pair in place of the first, which may make new quotes.
+pub fn replace_outside<'p>(text: &str, pairs: impl Iterator<Item = (&'p str, &'p str)> + Clone) -> String {
+    map_outside(text, |part| {
+        pairs.clone().fold(part.to_owned(), |part, (found, meant)| part.replace(found, meant)).into()
+    })
 }

@@ -1,14 +1,13 @@
 //! What is said of the fixes for a replacement.
 
 use super::{attributes, named, snippet};
-use crate::findings::replacement::{Assumption, Cause, Fix, Origin, Remedy, Subject};
+use crate::findings::replacement::{Assumption, Cause, Chain, Fix, Origin, Remedy, Subject};
 use crate::model::plan::{Action, Extent};
-use crate::providers::names::name_argument;
 use crate::report::{self, Text};
 use crate::terraform::release::Tool;
 use crate::words::collision::DOWNLOADED;
 use crate::words::fix::{Advice, worded};
-use crate::words::{Worded, attribute, joined, keyword, listed, text};
+use crate::words::{Worded, attribute, joined, keyword, text};
 
 pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> report::Fix {
     const PARTIAL: &str = "The paste is only a part: add any blocks that the whole plan shows around these names.";
@@ -19,14 +18,20 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
     note(fix.locations.iter().any(|at| at.downloaded), &DOWNLOADED);
     advice.summary = match &fix.remedy {
         Remedy::Apply => {
-            note(change.action != Action::CreateThenForget, &"Whatever the old object stores is lost with it.");
-            let rule = change.type_name().and_then(name_argument);
-            let caveat = rule.map(|rule| text!(", but only if the two differ in `{it}`", it = keyword(rule.argument)));
+            let is_real = !forcing.is_trigger;
+            note(
+                is_real && change.action != Action::CreateThenForget,
+                &"Whatever the old object stores is lost with it.",
+            );
+            let caveat =
+                subject.unique_argument.map(|it| text!(", but only if the two differ in `{it}`", it = keyword(it)));
+            let refusal = subject.can_be_held.then_some(", and the destroy is refused while it is in use");
             let downtime = text!(
-                "It is gone until the new one is ready. <create_before_destroy> closes that gap{caveat}.",
+                "It is gone until the new one is ready{refusal}. <create_before_destroy> avoids that{caveat}.",
+                refusal,
                 caveat
             );
-            note(change.action == Action::DeleteThenCreate, &downtime);
+            note(is_real && change.action == Action::DeleteThenCreate, &downtime);
             let condition = match forcing.cause {
                 Cause::Tainted => "If it is broken, or you are not sure",
                 Cause::Requested => "If you meant it",
@@ -37,8 +42,11 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
             let step = if beside_cycle { "apply it once the cycle is fixed" } else { "apply the plan" };
             text!("{condition}, {step}.", condition, step)
         }
-        Remedy::Undo if forcing.only_adds() => text!("If you did not, leave {what} out of the configuration.", what),
-        Remedy::Undo => text!("If you did not, set {what} back to the old value in the plan.", what),
+        Remedy::Undo if forcing.only_adds() => {
+            text!("To keep the object, leave {what} out of the configuration.", what)
+        }
+        Remedy::Undo => text!("To keep the object, set {what} back to the old value in the plan.", what),
+        Remedy::UseArgument(other) => text!("Set `{other}` in place of {what}.", other = keyword(other), what),
         Remedy::WritePresentValues => {
             advice.snippet = snippet::present_values(&forcing.differences);
             let may_be_in_module =
@@ -72,23 +80,17 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
             let list = joined(paths.iter().map(attribute), ", ");
             advice.snippet =
                 fix.edits.is_empty().then(|| text!("lifecycle {{\n  ignore_changes = [{list}]\n}}\n", list));
-            text!("Or have Terraform ignore {paths}.", paths = attributes(paths.iter().map(|it| it.trim_matches('"'))))
+            text!("Have Terraform ignore {paths}.", paths = attributes(paths.iter().map(|it| it.trim_matches('"'))))
         }
         Remedy::Move(remedy) => {
-            let advice = crate::words::moves::advice(remedy);
-            advice.notes.iter().for_each(|it| note(true, it));
-            advice.summary
-        }
-        Remedy::MoveItems => {
-            note(true, &"The commands stand once, under the first replacement in the list.");
-            text!("Move each remaining item to its new index with <state mv>, so that it is not replaced.")
+            let of_moves = crate::words::moves::advice(remedy);
+            of_moves.notes.iter().for_each(|it| note(true, it));
+            advice.snippet = of_moves.snippet;
+            of_moves.summary
         }
         Remedy::KeepOrder => {
             text!("Or keep each item at its old place: add new ones at the end, and fill a gap with the last.")
         }
-        Remedy::UseForEach => text!(
-            "Use <for_each>, keyed by a name that each item keeps, with a <moved> block from each index to its key."
-        ),
         Remedy::Untaint => {
             note(!what.is_empty(), &text!("The change to {what} would still replace it.", what));
             let how = fix.commands.is_empty().then(|| text!(" with `{tool} untaint`", tool));
@@ -108,7 +110,7 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
             );
             text!("Give {what} a value that is known at plan time, or apply its source first.", what)
         }
-        Remedy::StartUpstream => subject.chain.iter().map(|chain| start_with(chain.root())).collect(),
+        Remedy::StartUpstream => subject.chain.iter().map(|chain| start_with(chain, subject.origin.as_ref())).collect(),
         Remedy::CompareSecret => {
             let warning =
                 text!("`{tool} state pull` prints the old value, with every other secret: keep it out of logs.", tool);
@@ -126,18 +128,30 @@ pub fn fix(fix: Fix, subject: &Subject, tool: Tool, beside_cycle: bool) -> repor
     worded(fix, advice, |assumption| match assumption {
         Assumption::NotRemovedOnPurpose => text!("You did not remove it on purpose."),
         Assumption::Moves(assumption) => crate::words::moves::assumption(assumption),
+        Assumption::NotChangedOnPurpose => text!("You did not change it on purpose."),
         Assumption::IsSound => text!("You have checked that it was created in full, and that its provisioners ran."),
     })
 }
 
-fn start_with(change: &crate::model::plan::Change) -> Text {
-    let root = named(change);
-    match change.action {
-        Action::Read => text!(
+fn start_with(chain: &Chain, origin: Option<&Origin>) -> Text {
+    let (change, root) = (chain.root(), named(chain.root()));
+    match (change.action, origin) {
+        _ if chain.starts_with_replacement => {
+            text!("Start with {root}: if that is not replaced, neither is this.", root)
+        }
+        (Action::Read, Some(Origin::DependsOn(owner))) => text!(
+            "Let {root} be read at plan time: take the <depends_on> off {owner}, and have only the resources that need \
+             that order refer to what it names.",
+            root,
+            owner = owner.0
+        ),
+        (Action::Read, _) if change.has_unknown_arguments => {
+            text!("Give {root} arguments that are known at plan time, or refer to the resource that it looks up.", root)
+        }
+        (Action::Read, _) => text!(
             "Let {root} be read at plan time: drop the <depends_on> on it or on a module above it, or pass its value in.",
             root
         ),
-        action if action.replaces() => text!("Start with {root}: if that is not replaced, neither is this.", root),
         _ => text!("Apply {root} first. If the value turns out the same, this is not replaced.", root),
     }
 }

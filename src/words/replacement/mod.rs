@@ -5,9 +5,10 @@ mod snippet;
 
 use itertools::Itertools;
 
-use super::{Worded, address, agreeing, attribute, count, keyword, listed, quoted, sentences, text};
+use super::{Worded, address, agreeing, attribute, count, keyword, list, listed, quoted, sentences, text};
 use crate::findings::replacement::{Cause, Finding, Gap, Origin, Subject};
 use crate::model::plan::{Action, Change, Extent, Value};
+use crate::providers::Perpetual;
 use crate::report::{self, CascadeStep, Certainty, Code, Detail, Replacement, Text};
 use crate::terraform::release::Tool;
 
@@ -16,10 +17,19 @@ pub fn finding(found: Finding, tool: Tool, beside_cycle: bool) -> report::Findin
     let Finding { subject, cause, certainty, location, fixes, prevention } = found;
     let fix = |fix| fixes::fix(fix, &subject, tool, beside_cycle);
     let hedge = (certainty == Certainty::Inferred).then_some(", probably");
-    let explanation = [what_happened(&subject), remarks(&subject)];
+    let explanation = if subject.repeats && fixes.is_empty() {
+        Default::default()
+    } else {
+        [what_happened(&subject), remarks(&subject)]
+    };
+    let (it, why) = (named(subject.change), why(&subject));
+    let headline = match subject.renamed_from {
+        Some(old) => text!("{old} will be destroyed and made again as {it}{hedge} {why}", old, it, hedge, why),
+        None => text!("{it} will be replaced{hedge} {why}", it, hedge, why),
+    };
     report::Finding {
         code: Code::Replacement,
-        headline: text!("{it} will be replaced{hedge} {why}", it = named(subject.change), hedge, why = why(&subject)),
+        headline,
         explanation: explanation.into_iter().filter(|paragraph| !paragraph.is_empty()).collect(),
         certainty,
         predicted: false,
@@ -49,8 +59,8 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
     report::Gap { summary: summary.text(), remedy }
 }
 
-fn detail(Subject { change, forcing, chain, .. }: Subject, cause: Cause) -> Replacement {
-    let follows_another = chain.as_ref().is_some_and(|chain| chain.root().action.replaces());
+fn detail(Subject { change, forcing, chain, repeats, .. }: Subject, cause: Cause) -> Replacement {
+    let follows_another = repeats || chain.as_ref().is_some_and(|chain| chain.starts_with_replacement);
     let steps = chain.into_iter().flat_map(|chain| chain.steps);
     let cascade = steps.map(|step| CascadeStep {
         address: step.change.name().unwrap_or_default(),
@@ -61,14 +71,17 @@ fn detail(Subject { change, forcing, chain, .. }: Subject, cause: Cause) -> Repl
         address: change.address.as_ref().and_then(|_| change.name()),
         attributes: forcing.attributes,
         creates_first: match change.action {
-            Action::Replace | Action::CreateThenForget => None,
+            Action::Replace | Action::CreateThenForget | Action::Create => None,
             action => Some(action == Action::CreateThenDelete),
         },
         cause: match cause {
             Cause::Changed => "changed",
             Cause::AddedByApi | Cause::Respelled => "api-value",
             Cause::BlankInObject | Cause::BlankInConfiguration => "empty-value",
+            Cause::Defaulted => "provider-default",
+            Cause::WrongArgument(_) => "wrong-argument",
             Cause::IndexShift => "index-shift",
+            Cause::Renamed => "moved",
             Cause::Tainted => "tainted",
             Cause::Requested => "requested",
             Cause::Triggered => "triggered",
@@ -113,6 +126,11 @@ fn why(subject: &Subject) -> Text {
             text!("only because the configuration gives {what} an empty or zero value", what)
         }
         Cause::IndexShift => text!("because the items of a counted list have moved"),
+        Cause::Defaulted => text!("because the configuration leaves {what} to the provider's default", what),
+        Cause::WrongArgument(other) => {
+            text!("because the object has {main} under `{other}`", main, other = keyword(other))
+        }
+        Cause::Renamed => text!("because no <moved> block says that it is the same object"),
         Cause::Tainted => text!("because it is tainted"),
         Cause::Requested => text!("because <-replace> asks for it"),
         Cause::Triggered => text!("because something in its <replace_triggered_by> changes"),
@@ -131,6 +149,12 @@ fn remarks(subject: &Subject) -> Text {
         (Origin::Function(call), _) => {
             text!("Here it calls {call}, which gives a new value in every run.", call = keyword(call))
         }
+        (Origin::DependsOn(owner), _) => {
+            text!(
+                "The <depends_on> of {owner} puts off that read whenever what it names has a change.",
+                owner = owner.0
+            )
+        }
         (Origin::DataSource(source), _) => {
             text!("It is read from {source}, which can change with no edit of yours.", source = address(source))
         }
@@ -140,15 +164,39 @@ fn remarks(subject: &Subject) -> Text {
         .then(|| text!("This one sets off {more}.", more = count(subject.followers, "more replacement")));
     let left_out = subject.chain.as_ref().map(|chain| chain.left_out).filter(|&steps| steps > 0);
     let left_out = left_out.map(|steps| text!("The chain leaves out {steps} steps after the first.", steps));
-    sentences([origin, import, followers, left_out])
+    let perpetual = subject.perpetual.filter(|_| subject.forcing.cause == Cause::Changed).and_then(|kind| match kind {
+        Perpetual::Use(_) => None,
+        Perpetual::Normalised => Some(text!("The API is known to store this value in another form than it is sent.")),
+        Perpetual::Managed => Some(text!("This value is known to change as the object runs.")),
+        Perpetual::Unread => Some(text!("The provider never reads this value back, so an imported object lacks it.")),
+    });
+    let inherited =
+        subject.creates_first.as_deref().filter(|it| it.own != Some(true)).and_then(super::collision::inherited);
+    let alike = (!subject.alike.is_empty())
+        .then(|| text!("The same holds for {others}.", others = list(subject.alike.iter().map(|it| named(it)), 2)));
+    sentences([origin, perpetual, import, inherited, alike, followers, left_out])
 }
 
 fn what_happened(subject: &Subject) -> Text {
     let Subject { change, forcing, .. } = subject;
     let sentences = match forcing.cause {
-        Cause::Changed if forcing.only_adds() => {
+        Cause::Changed if forcing.only_adds() && !forcing.is_trigger => {
             "State has no value there, and the provider cannot add one in place. Either it is new in the \
              configuration, or an import or an older provider did not record it, and the object may have it already."
+        }
+        Cause::Changed if forcing.is_trigger => {
+            "The purpose of this argument is to replace the resource when it changes."
+        }
+        Cause::Defaulted => {
+            "The object has another value than that default, and the provider cannot change it in place. This is usual \
+             after an import or an upgrade of the provider."
+        }
+        Cause::WrongArgument(_) => {
+            "The provider reads the value back under the other argument, so this one seems to be missing from the object. \
+             Every plan replaces it again."
+        }
+        Cause::Renamed => {
+            "Terraform knows an object by its address alone. Whatever the old object stores would be lost."
         }
         Cause::Changed => {
             "The provider cannot make this change in place. Either the configuration or one of its inputs changed, or \

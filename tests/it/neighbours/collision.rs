@@ -2,7 +2,7 @@
 
 use tfknot::report::{Certainty, Detail, Finding, NameCollision};
 
-use super::{added, assert_not_explained, of_sample, only};
+use super::{added, assert_not_explained, of_sample, only, state, written};
 use crate::support::explain;
 
 const ERROR: &str = "Error: creating IAM Role (deploy): EntityAlreadyExists: Role with name deploy already exists.\n\n  \
@@ -101,16 +101,22 @@ fn an_inherited_flag_names_the_dependent_and_is_dropped_there() {
     let finding = only(&[ERROR], &[("main.tf", &format!("{ROLE}{DEPENDENT}"))]);
     assert_eq!(collision(&finding).cause, Some("create-before-destroy"));
     assert!(finding.explanation[1].contains("inherits create_before_destroy from aws_instance.web"));
-    assert_eq!(added(&finding, 0), ["name_prefix = \"deploy\""]);
+    assert!(written(&finding, 0).contains("name_prefix = \"deploy-\""));
     assert_eq!(added(&finding, 2), ["create_before_destroy = false"]);
     assert_eq!(finding.fixes[2].locations[0].line, 4);
+    assert!(finding.fixes[2].summary.contains("leaves you without aws_iam_role.app"));
+    let two = only(&[ERROR], &[("main.tf", &format!("{ROLE}{DEPENDENT}{}", DEPENDENT.replace("web", "api")))]);
+    assert_eq!(written(&two, 2).matches("create_before_destroy = false").count(), 2);
 }
 
 #[test]
 fn without_the_flag_the_object_is_missing_from_state() {
     let finding = only(&[ERROR], &[("main.tf", ROLE)]);
     assert_eq!(collision(&finding).cause, Some("not-in-state"));
-    assert!(finding.fixes[0].snippet.as_ref().unwrap().starts_with("import {\n  to = aws_iam_role.app\n"));
+    assert_eq!(written(&finding, 0), format!("{ROLE}\nimport {{\n  to = aws_iam_role.app\n  id = \"deploy\"\n}}\n"));
+    let alone = only(&[ERROR], &[]);
+    assert!(alone.fixes[0].snippet.as_ref().unwrap().contains("id = \"<its name>\""));
+    assert_eq!(alone.location.map(|at| (at.file, at.line)), Some(("main.tf".into(), 1)));
 }
 
 #[test]
@@ -134,9 +140,9 @@ fn a_plan_that_destroys_the_same_name_shows_a_move() {
              # aws_iam_role.old will be destroyed\n  - resource \"aws_iam_role\" \"old\" {{\n      - name = \"{old_name}\" -> null\n    }}\n"
         )
     };
-    let finding = only(&[&plan("deploy"), ERROR], &[]);
-    let block = "moved {\n  from = aws_iam_role.old\n  to   = aws_iam_role.app\n}\n";
-    assert_eq!((finding.fixes[0].snippet.as_deref(), finding.certainty), (Some(block), Certainty::Derived));
+    let finding = explain(&[&plan("deploy"), ERROR], &[]).findings.remove(0);
+    assert_eq!(finding.fixes[0].commands, [["terraform", "state", "mv", "aws_iam_role.old", "aws_iam_role.app"]]);
+    assert_eq!(finding.certainty, Certainty::Derived);
     assert_eq!(collision(&only(&[&plan("other"), ERROR], &[])).cause, Some("not-in-state"));
 }
 
@@ -156,9 +162,57 @@ fn a_plan_predicts_it_only_if_the_name_stays_and_the_create_comes_first() {
         replacing("-/+", "  name = \"deploy\""),
         replacing("+/-", "~ name = \"deploy-1\" -> (known after apply)"),
         replacing("+/-", "~ name = \"deploy\" -> \"other\" # forces replacement"),
-        replacing("+/-", "~ region = \"a\" -> \"b\" # forces replacement"),
+        replacing("+/-", "~ region = \"a\" -> \"b\" # forces replacement").replace("iam_role", "sqs_queue"),
         kept.split("    }").next().unwrap().to_owned(),
     ] {
         assert!(predictions(&[&plan]).is_empty(), "{plan}");
     }
+}
+
+#[test]
+fn a_prefix_is_cut_to_what_the_provider_accepts() {
+    let error = ERROR.replace("aws_iam_role", "aws_lb_target_group");
+    let block = "resource \"aws_lb_target_group\" \"app\" {\n  name = \"checkout\"\n  lifecycle {\n    \
+                 create_before_destroy = true\n  }\n}\n";
+    assert!(written(&only(&[&error], &[("main.tf", block)]), 0).contains("name_prefix = \"checko\"\n"));
+}
+
+#[test]
+fn a_new_place_does_not_free_a_global_name() {
+    let moving = |type_name: &str| {
+        let plan = replacing("+/-", "~ resource_group_name = \"a\" -> \"b\" # forces replacement");
+        explain(&[&plan.replace("aws_iam_role", type_name)], &[]).findings[0].detail.kind()
+    };
+    assert_eq!(["azurerm_storage_account", "azurerm_public_ip"].map(moving), ["name-collision", "replacement"]);
+}
+
+#[test]
+fn a_masked_address_is_matched_by_type_and_name() {
+    let error = ERROR.replace("with aws", "with [HIDDEN].aws").replace("on main", "on [HIDDEN]/main");
+    let finding = only(&[&error], &[("main.tf", ROLE)]);
+    assert_eq!((collision(&finding).cause, finding.location.as_ref().unwrap().line), (Some("not-in-state"), 2));
+}
+
+#[test]
+fn state_shows_which_resource_has_the_name() {
+    let named = |address, name: &str| (address, format!(r#""name":"{name}""#), "");
+    let with =
+        |objects: &[_], config: &str| explain(&[ERROR, &state(objects)], &[("main.tf", config)]).findings.remove(0);
+    let renamed = with(&[named("aws_iam_role.old", "deploy"), named("aws_iam_role.gone", "other")], ROLE);
+    assert!(written(&renamed, 0).contains("from = aws_iam_role.old"));
+    let twice = with(&[named("aws_iam_role.twin", "deploy")], &format!("{ROLE}{}", ROLE.replace("app", "twin")));
+    assert_eq!(collision(&twice).cause, Some("duplicate"));
+    assert_eq!(collision(&with(&[named("aws_iam_role.gone", "other")], ROLE)).cause, Some("not-in-state"));
+}
+
+#[test]
+fn a_name_held_by_the_next_index_is_moved_and_told_once() {
+    let config = "locals {\n  teams = [\"green\", \"blue\"]\n}\nresource \"aws_iam_role\" \"app\" {\n  \
+                  count = length(local.teams)\n  name  = local.teams[count.index]\n}\n";
+    let objects = [("aws_iam_role.app[0]", "red"), ("aws_iam_role.app[1]", "green"), ("aws_iam_role.app[2]", "blue")];
+    let state = state(&objects.map(|(address, name)| (address, format!(r#""name":"{name}""#), "")));
+    let errors = ["app[0],", "app[1],"].map(|instance| ERROR.replace("app,", instance)).join("\n");
+    let findings = explain(&[&errors, &state], &[("main.tf", config)]).findings;
+    assert_eq!(findings.iter().map(Finding::follows_another).collect::<Vec<_>>(), [false, true]);
+    assert_eq!((collision(&findings[0]).cause, findings[0].fixes[0].commands.len()), (Some("index-shift"), 3));
 }

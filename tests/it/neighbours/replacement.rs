@@ -2,7 +2,7 @@
 
 use tfknot::report::Certainty;
 
-use super::{added, of_sample, only, replacement, replacement_of};
+use super::{added, of_sample, only, replacement, replacement_of, written};
 use crate::support::explain;
 
 fn replaced(address: &str, body: &str) -> String {
@@ -92,7 +92,7 @@ fn only_a_whole_change_proves_that_blank_values_alone_force_it() {
 fn a_new_argument_is_undone_by_leaving_it_out_and_the_id_is_noise() {
     let body = "      ~ id = 1 -> (known after apply) # forces replacement\n      + mode = 2 # forces replacement";
     let finding = only(&[&replaced("a_b.c", body)], &[]);
-    assert_eq!(finding.fixes[1].summary, "If you did not, leave `mode` out of the configuration.");
+    assert_eq!(finding.fixes[0].summary, "To keep the object, leave `mode` out of the configuration.");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn the_dynamic_block_is_pointed_at_and_ignore_changes_is_extended() {
     ] {
         let finding = only(&[&plan], &[("main.tf", &format!("{block}{lifecycle}}}\n"))]);
         assert_eq!(finding.location.as_ref().unwrap().text, "dynamic \"extra\"");
-        assert!(added(&finding, 1).contains(&line), "{:?}", finding.fixes[1]);
+        assert!(added(&finding, 1).contains(&line.to_owned()), "{:?}", finding.fixes[1]);
     }
 }
 
@@ -168,6 +168,8 @@ fn the_same_change_to_every_instance_is_no_shift() {
         .map(|index| replaced(&format!("a_b.c[{index}]"), r#"      ~ image = "old" -> "new" # forces replacement"#));
     let report = explain(&[&whole_plan(&changes, 2, 2)], &[]);
     assert_eq!(report.findings.iter().map(|finding| replacement(finding).cause).collect::<Vec<_>>(), ["changed"; 2]);
+    assert!(!report.findings[0].follows_another() && report.findings[1].follows_another());
+    assert!(report.findings[0].explanation.iter().any(|text| text.contains("The same holds for a_b.c[1]")));
 }
 
 #[test]
@@ -198,4 +200,70 @@ fn a_data_source_that_is_read_late_is_the_start_of_a_cascade() {
     let finding = only(&[&format!("{read}{plan}")], &[]);
     assert_eq!(replacement(&finding).cascade[0].address, "module.m.data.a_b.region");
     assert!(finding.fixes[0].summary.contains("depends_on"));
+}
+
+#[test]
+fn the_depends_on_that_defers_a_data_source_is_pointed_at() {
+    let plan = |remark: &str| {
+        let read = format!("  # module.m.data.a_b.d will be read during apply\n  # ({remark})\n");
+        read + &replaced("module.m.a_b.c", r#"      ~ zone = "z" -> (known after apply) # forces replacement"#)
+    };
+    let root = "resource \"a_b\" \"first\" {}\nmodule \"m\" {\n  source = \"./m\"\n  depends_on = [a_b.first]\n}\n";
+    let inner = "data \"a_b\" \"d\" {}\nresource \"a_b\" \"c\" {\n  zone = data.a_b.d.zone\n}\n";
+    let place =
+        |remark| only(&[&plan(remark)], &[("main.tf", root), ("m/m.tf", inner)]).location.map(|at| (at.file, at.line));
+    assert_eq!(place("depends on a resource or a module with changes pending"), Some(("main.tf".into(), 4)));
+    assert_eq!(place("config refers to values not yet known"), Some(("m/m.tf".into(), 3)));
+}
+
+#[test]
+fn applying_is_not_the_first_fix_for_what_nobody_asked_for() {
+    let first = |type_name: &str, remark: &str, line: &str, body: &str| {
+        let plan = replaced(&format!("{type_name}.c"), &format!("      {line} # forces replacement"));
+        let config = format!("resource \"{type_name}\" \"c\" {{\n  {body}\n}}\ndata \"a_b\" \"d\" {{}}\n");
+        let finding = only(&[&plan.replace("\n-/+", &format!("{remark}\n-/+"))], &[("main.tf", &config)]);
+        (replacement(&finding).cause, finding.fixes[0].summary.split(' ').next().unwrap().to_owned())
+    };
+    let (changed, imported) = (r#"~ x = "a" -> "b""#, "\n  # (imported from \"1\")");
+    for (found, (cause, verb)) in [
+        (first("a_b", "", changed, "x = \"b\""), ("changed", "To")),
+        (first("a_b", "", changed, "y = 1"), ("provider-default", "Write")),
+        (first("a_b", imported, changed, "x = \"b\""), ("changed", "Write")),
+        (first("a_b", imported, r#"+ x = "b""#, "x = \"b\""), ("changed", "Have")),
+        (first("a_b", "", changed, "x = data.a_b.d.id"), ("changed", "Have")),
+        (first("null_resource", "", r#"~ triggers = "a" -> "b""#, "triggers = {}"), ("changed", "If")),
+    ] {
+        assert_eq!(found, (cause, verb.to_owned()));
+    }
+}
+
+#[test]
+fn an_argument_that_is_read_back_under_another_is_swapped_for_it() {
+    let plan = replaced(
+        "aws_instance.c",
+        "      ~ security_groups = [ # forces replacement\n          + \"sg-1\",\n        ]",
+    );
+    let finding = only(&[&plan], &[("main.tf", "resource \"aws_instance\" \"c\" {\n  security_groups = []\n}\n")]);
+    assert!(written(&finding, 0).contains("  vpc_security_group_ids = []"));
+}
+
+#[test]
+fn an_overruled_false_names_the_dependent() {
+    let plan = replaced("a_b.c", "      ~ x = 1 -> 2 # forces replacement").replace("-/+", "+/-");
+    let block = |name, body, setting| {
+        format!(
+            "resource \"a_b\" \"{name}\" {{\n  x = {body}\n  lifecycle {{\n    create_before_destroy = {setting}\n  }}\n}}\n"
+        )
+    };
+    let finding = only(&[&plan], &[("main.tf", &(block("c", "2", false) + &block("d", "a_b.c.id", true)))]);
+    assert!(finding.explanation[1].contains("from a_b.d, which depends on it. That overrules"));
+}
+
+#[test]
+fn a_block_that_gains_for_each_needs_a_moved_block() {
+    let changes = ["  # a_b.c will be destroyed\n\n".to_owned(), "  # a_b.c[\"x\"] will be created\n\n".to_owned()];
+    let config = "resource \"a_b\" \"c\" {\n  for_each = toset([\"x\"])\n}\n";
+    let finding = only(&[&whole_plan(&changes, 1, 1)], &[("main.tf", config)]);
+    assert_eq!(replacement(&finding).cause, "moved");
+    assert!(written(&finding, 0).ends_with("moved {\n  from = a_b.c\n  to   = a_b.c[\"x\"]\n}\n"));
 }

@@ -30,12 +30,8 @@ pub struct Row {
 
 impl Row {
     pub fn new(text: &str, width: usize) -> Row {
-        let mut text = text.to_owned();
-        for (found, meant) in SPELLINGS {
-            if text.contains(found) {
-                text = replace_outside(&text, found, meant);
-            }
-        }
+        let found: Vec<_> = SPELLINGS.into_iter().filter(|(found, _)| text.contains(found)).collect();
+        let mut text = replace_outside(text, found.iter().copied());
         // Markdown's escapes, or those of a string whose start is not in the paste.
         let has_escaped_quotes = text.split('"').next().is_some_and(|it| it.ends_with("[\\"));
         let quotes = has_escaped_quotes.then_some(("[\\\"", "\""));

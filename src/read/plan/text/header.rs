@@ -71,6 +71,7 @@ pub fn remark(line: &Line, change: &mut Change) {
     if let Some(previous) = line.text.strip_prefix("#(movedfrom").and_then(|rest| rest.strip_suffix(')')) {
         change.previous_address = resource_address(previous);
     }
+    change.has_unknown_arguments |= line.text.starts_with("#(configreferstovalues");
     change.importing |= line.text.starts_with("#(importedfrom");
 }
 

@@ -13,8 +13,7 @@ pub fn undo(line: &str) -> Cow<'_, str> {
     if !line.is_ascii() || line.contains('&') {
         for (original, substitutes) in SUBSTITUTES {
             if !line.contains(original) {
-                line =
-                    substitutes.iter().fold(line.into_owned(), |line, it| replace_outside(&line, it, original)).into();
+                line = replace_outside(&line, substitutes.iter().map(|&it| (it, original))).into();
             }
         }
     }

@@ -232,6 +232,7 @@ impl Reader {
             changes.iter_mut().filter(|change| change.legacy).for_each(|change| change.extent = Extent::Whole);
         }
         if complete || !changes.is_empty() {
+            changes.shrink_to_fit();
             self.plans.push(Plan { complete, changes, ..Plan::default() });
         }
     }
