@@ -30,8 +30,10 @@ use crate::words::{Worded, sentences};
 pub struct Depth {
     /// Findings told in full.
     pub findings: usize,
-    /// Further findings given by their headline, and gaps.
+    /// Further findings given by their headline.
     pub headlines: usize,
+    /// Besides those for directories that could not be read.
+    pub gaps: usize,
     pub loops: usize,
     /// The waits of a cut, once like instances are folded.
     pub cut: usize,
@@ -49,6 +51,7 @@ impl Depth {
     pub const BRIEF: Depth = Depth {
         findings: 8,
         headlines: 20,
+ gaps: 6,
         loops: 3,
         cut: 100,
         fixes: 3,
@@ -63,6 +66,7 @@ impl Depth {
     pub const PAGE: Depth = Depth {
         findings: 30,
         headlines: 200,
+ gaps: 200,
         loops: 5,
         cut: 500,
         fixes: 10,
@@ -77,6 +81,7 @@ impl Depth {
     const WHOLE: Depth = Depth {
         findings: usize::MAX,
         headlines: usize::MAX,
+ gaps: usize::MAX,
         loops: 100,
         cut: usize::MAX,
         fixes: usize::MAX,
@@ -158,8 +163,9 @@ impl<'a> Outline<'a> {
     /// What could not be told, each with its remedy.
     pub fn gaps(&self) -> Vec<Text> {
         let gaps = &self.report.gaps;
-        let shown = gaps.iter().take(self.depth.headlines).map(|gap| tidy(sentences([&gap.summary, &gap.remedy])));
-        shown.chain(self.left_out(gaps.len().saturating_sub(self.depth.headlines), Thing::Gap)).collect()
+ let at_most = self.depth.gaps.saturating_add(self.report.coverage.unreadable_roots.len());
+        let shown = gaps.iter().take(at_most).map(|gap| tidy(sentences([&gap.summary, &gap.remedy])));
+        shown.chain(self.left_out(gaps.len().saturating_sub(at_most), Thing::Gap)).collect()
     }
 
     /// The verdict on a report with no findings or warnings.

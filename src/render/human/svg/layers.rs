@@ -18,23 +18,26 @@ pub fn draw(canvas: &mut Canvas, shape: &Shape, opens: &[Option<usize>]) -> bool
     let Some(layout) = lay_out(shape, &boxes, &places) else { return false };
     // A label or the scissors may reach past the outermost arrow.
     let margin = places.iter().flatten().map(|words| words.width / 2.0 - 16.0).fold(12.0, f64::max);
-    let (origin, left, top) = (layout.bounds.min, canvas.left + margin, canvas.y + 4.0);
+    let (origin, spare) = (layout.bounds.min, canvas.room() - (layout.bounds.max.x - layout.bounds.min.x));
+    let (left, top) = (canvas.left + margin.max(spare / 2.0), canvas.y + 4.0);
     let place = |x: f64, y: f64| ((x - origin.x + left).round(), (y - origin.y + top).round());
 
-    let mut links: Vec<_> = shape.links.iter().zip(&layout.edges).collect();
-    links.sort_by_key(|(wait, _)| (wait.arrow.marked, wait.is_other_cut));
-    for (wait, route) in links {
+    let mut links: Vec<_> = shape.links.iter().zip(&layout.edges).zip(&places).collect();
+    links.sort_by_key(|((wait, _), _)| (wait.arrow.marked, wait.is_other_cut));
+    let mut labels = String::new();
+    for ((wait, route), words) in links {
         let points: Vec<_> = route.points.iter().map(|point| place(point.x, point.y)).collect();
         let longest = points.windows(2).max_by(|a, b| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1])));
         let Some(ends) = longest else { continue };
         canvas.body += &link(wait, &points, between(ends[0], ends[1], 0.22), canvas.interactive);
+        // A label stands on its arrow: beside it, it could be taken for another's.
+        let (x, y) = between(ends[0], ends[1], if wait.arrow.marked { 0.65 } else { 0.45 });
+        labels.extend(words.iter().map(|words| {
+            let (x, y) = ((x - words.width / 2.0).round(), (y - words.height() / 2.0).round());
+            rectangle("behind", [x - 2.0, y, words.width + 4.0, words.height()], 3.0) + &words.draw(x, y)
+        }));
     }
-    for (words, anchor) in
-        places.iter().zip(&layout.edges).filter_map(|(words, route)| words.as_ref().zip(route.label_anchor))
-    {
-        let (x, y) = place(anchor.x - words.width / 2.0, anchor.y - words.height() / 2.0);
-        canvas.body += &(rectangle("behind", [x - 2.0, y, words.width + 4.0, words.height()], 3.0) + &words.draw(x, y));
-    }
+    canvas.body += &labels;
     for (index, (step, placed)) in boxes.iter().zip(&layout.nodes).enumerate() {
         let corner = place(placed.center.x - step.width() / 2.0, placed.center.y - step.height() / 2.0);
         canvas.body += &step.draw(corner, (step.width(), step.height()), opens.get(index).copied().flatten());
@@ -59,6 +62,7 @@ fn lay_out(shape: &Shape, boxes: &[StepBox], places: &[Option<Flow>]) -> Option<
     for (wait, place) in shape.links.iter().zip(places) {
         graph.add_edge(graphlay::Edge {
             reverse_for_ranking: wait.arrow.marked,
+            weight: if wait.is_other_cut || place.is_some() { 4.0 } else { 1.0 },
             label_size: place.as_ref().map(|words| Size::new(words.width + 4.0, words.height())),
             ..graphlay::Edge::new(ids[wait.ends[0]], ids[wait.ends[1]])
         });
