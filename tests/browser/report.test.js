@@ -48,14 +48,26 @@ test("a patch is copied byte for byte", () =>
     assert.equal(await clipboard(page), patch);
   }));
 
-test("the whole cycle opens on request, and its arrows can be chosen", () =>
+test("the shape's arrows can be chosen, and its boxes opened and folded again", () =>
   visit(browser, founding, async (page) => {
-    assert(await page.locator(".whole svg").isHidden());
-    await page.click(".whole summary");
-    assert.equal(await page.locator(".whole svg .step").count(), 9);
-    const arrow = page.locator(".whole .arrow.marked").first();
-    await arrow.locator(".badge").click({ force: true });
-    assert.match(await page.innerText(".whole [aria-live]"), /waits for the destruction of aws_iam_instance_profile\[1]/);
+    const steps = page.locator(".shape svg:visible .rank");
+    const folded = await steps.count();
+    await page.locator(".shape .arrow.marked:visible .badge").first().click({ force: true });
+    assert.match(await page.innerText(".shape [aria-live]"), /waits for the destruction of aws_iam_instance_profile\[1]/);
+    await page.locator(".shape g[data-open]:visible").first().press("Enter");
+    assert.equal(await steps.count(), folded + 1);
+    await page.getByRole("button", { name: "Fold again" }).click();
+    assert.equal(await steps.count(), folded);
+  }));
+
+test("the shape zooms, and fits again", () =>
+  visit(browser, founding, async (page) => {
+    const width = async () => (await page.locator(".shape svg:visible").boundingBox())?.width ?? 0;
+    const fitted = await width();
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    assert((await width()) > 1.2 * fitted);
+    await page.getByRole("button", { name: "Fit" }).click();
+    assert.equal(await width(), fitted);
   }));
 
 test("markup in a name stays text", () =>
