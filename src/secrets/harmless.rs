@@ -105,3 +105,25 @@ fn is_public_anywhere(part: &str, string: &str) -> bool {
         || matches!(part, "true" | "false" | "http://" | "https://")
         || is_plain && (is_network || is_short_number || is_named)
 }
+
+/// Whether a line of a heredoc holds no word but those of a JSON policy that names actions and resources.
+pub fn is_plain_policy(line: &str) -> bool {
+    let is_action = |word: &str| {
+        let is_service = |service: &str| service.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        let is_verb = |verb: &str| verb.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'*');
+        word.split_once(':').is_some_and(|(service, verb)| {
+            is_service(service) && is_verb(verb) && !verb.starts_with(char::is_lowercase)
+        })
+    };
+    let is_plain = |word: &str| {
+        let is_known = has(IN_POLICY, word) || has("Allow Deny Statement 2008-10-17 2012-10-17", word);
+        !word.contains(char::is_alphanumeric)
+            || line.contains('"')
+                && (is_known || is_action(word) || word.starts_with("arn:") || word.ends_with(".amazonaws.com"))
+    };
+    let words: Vec<_> = line
+        .split(|character: char| character.is_whitespace() || "\"{}[],".contains(character))
+        .filter(|word| !matches!(*word, "" | ":"))
+        .collect();
+    words.iter().enumerate().all(|(index, word)| is_plain(word) || index > 0 && words[index - 1] == "Sid")
+}

@@ -166,7 +166,7 @@ impl<'a> Secrets<'a> {
 fn fits(place: Place, literal: &Literal, text: &str) -> bool {
     let part = &text[literal.bytes.clone()];
     match literal.form {
-        Form::Prose => !part.contains(char::is_alphanumeric),
+        Form::Prose => harmless::is_plain_policy(part),
         Form::Number => harmless::fits(place, part, part),
         Form::Text(start) => {
             harmless::fits(place, part, &text[start..text.floor_char_boundary(literal.bytes.end + NEARBY_BYTES)])

@@ -16,7 +16,7 @@ use crate::terraform::address::{Mode, provider_type};
 /// How many expressions are looked at for one literal.
 const MOST_STEPS: usize = 60;
 /// Their arguments can be read in their result.
-const TRANSPARENT: [&str; 22] = [
+const TRANSPARENT: [&str; 24] = [
     "coalesce",
     "coalescelist",
     "compact",
@@ -30,6 +30,8 @@ const TRANSPARENT: [&str; 22] = [
     "lower",
     "merge",
     "one",
+    "setintersection",
+    "setsubtract",
     "setunion",
     "sort",
     "title",
@@ -236,6 +238,13 @@ impl<'b> Position<'b> {
             },
             ExprKind::Conditional(parts) => self.is_aside |= std::ptr::eq(&parts[0], inner),
             ExprKind::Call(..) => return Err(Place::Unknown),
+            // What an instance's key is compared with is a key too.
+            ExprKind::Operation(_, operands)
+                if operands.iter().any(|it| it.as_address().is_some_and(|it| it == "each.key"))
+                    && inner.as_text().is_some() =>
+            {
+                return Err(Place::Word);
+            }
             _ => self.is_aside = true,
         }
         self.find_in_value(inner, span)

@@ -219,7 +219,7 @@ pub fn cautions(fix: &crate::report::Fix, names: usize) -> impl Iterator<Item = 
 pub fn check(checked: Checked, tool: Tool) -> Text {
     match checked {
         Checked::None => text!("Not checked: read the plan before you apply."),
-        Checked::Graph => text!("Checked: the loop ends in the graph that tfknot rebuilds. No plan was run."),
+        Checked::Graph => text!("Checked: the loop ends in the graph that tfknot rebuilds. That is not a plan."),
         Checked::Terraform => {
             text!(
                 "Checked: {tool} itself confirmed that the loop ends.",

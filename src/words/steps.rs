@@ -188,9 +188,10 @@ impl<'a> Labels<'a> {
                 action.unwrap_or(if first.phase.destroys() { Action::Destroy } else { Action::CreateOrUpdate });
             let key = |node: &Node| {
                 let old = match (&node.phase, self.action(node)) {
- (Phase::DestroyDeposed(_), _) => "the deposed ",
- (_, Action::DestroyOld) if action == Action::Destroy => "the old ",
- _ => "", };
+                    (Phase::DestroyDeposed(_), _) => "the deposed ",
+                    (_, Action::DestroyOld) if action == Action::Destroy => "the old ",
+                    _ => "",
+                };
                 let key = node.address.key.as_ref().filter(|_| node.address.module == first.address.module)?;
                 Some(text!("{old}{key}", old, key = expression(key)))
             };

@@ -14,8 +14,9 @@ fn everything(report: &Report) -> String {
 }
 
 /// Ways to write an argument that holds the secret `§`, and may hold the reference `¶`.
-const HIDING_PLACES: [&str; 16] = [
+const HIDING_PLACES: [&str; 17] = [
     r#"password = "§""#,
+    "policy = <<EOT\n{\"Condition\": {\"sts:ExternalId\": \"§\"}, \"Resource\": \"${¶}\"}\nEOT",
     r#"user_data = "export KEY=§ HOST=${¶}""#,
     "user_data = <<-EOT\n    §\n    ${¶} §\n  EOT",
     "user_data = base64encode(<<EOT\n§ ${¶}\nEOT\n  )",
@@ -101,6 +102,23 @@ resource "aws_db_instance" "a" {
 }
 "#;
     assert!(everything(&explain(&[], &[("main.tf", main)])).contains(r#"{ user = "shop", password = "…", next"#));
+}
+
+#[test]
+fn a_plain_policy_and_the_keys_of_instances_are_shown() {
+    let main = r#"
+resource "a_b" "c" {
+  policy = <<EOT
+{"Sid": "Read", "Effect": "Allow", "Action": ["s3:GetObject"], "Resource": "${a_b.d["hub"].arn}/*"}
+EOT
+}
+resource "a_b" "d" {
+  for_each = toset(["hub", "spoke"])
+  peer     = each.key == "hub" ? a_b.c.id : null
+}
+"#;
+    let shown = everything(&explain(&[], &[("main.tf", main)]));
+    assert!(shown.contains("s3:GetObject") && shown.contains(r#"each.key == "hub""#));
 }
 
 #[test]

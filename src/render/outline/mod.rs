@@ -51,7 +51,7 @@ impl Depth {
     pub const BRIEF: Depth = Depth {
         findings: 8,
         headlines: 20,
- gaps: 6,
+        gaps: 6,
         loops: 3,
         cut: 100,
         fixes: 3,
@@ -66,7 +66,7 @@ impl Depth {
     pub const PAGE: Depth = Depth {
         findings: 30,
         headlines: 200,
- gaps: 200,
+        gaps: 200,
         loops: 5,
         cut: 500,
         fixes: 10,
@@ -81,7 +81,7 @@ impl Depth {
     const WHOLE: Depth = Depth {
         findings: usize::MAX,
         headlines: usize::MAX,
- gaps: usize::MAX,
+        gaps: usize::MAX,
         loops: 100,
         cut: usize::MAX,
         fixes: usize::MAX,
@@ -163,7 +163,7 @@ impl<'a> Outline<'a> {
     /// What could not be told, each with its remedy.
     pub fn gaps(&self) -> Vec<Text> {
         let gaps = &self.report.gaps;
- let at_most = self.depth.gaps.saturating_add(self.report.coverage.unreadable_roots.len());
+        let at_most = self.depth.gaps.saturating_add(self.report.coverage.unreadable_roots.len());
         let shown = gaps.iter().take(at_most).map(|gap| tidy(sentences([&gap.summary, &gap.remedy])));
         shown.chain(self.left_out(gaps.len().saturating_sub(at_most), Thing::Gap)).collect()
     }
