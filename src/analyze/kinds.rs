@@ -9,8 +9,7 @@ pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
     let mut all = Found { findings: Vec::new(), gaps: Vec::new() };
 
     let forecast = findings::foresight::forecast(context);
-    let foreseen = forecast.as_ref().map(|forecast| (&forecast.stored, &forecast.sure));
-    let cycles = findings::cycle::find(context, foreseen);
+    let cycles = findings::cycle::find(context, forecast.as_ref());
     let foresight = findings::foresight::find(context, forecast.as_ref(), &cycles.findings);
     add(&mut all, cycles, words::cycle::finding, words::cycle::gap);
 

@@ -1,5 +1,4 @@
 //! A remedy, with the steps that carry it out and what they lead to.
-#![allow(dead_code)] // TRANSITION
 
 use crate::evidence::Certainty;
 use crate::report::{Checked, Command};

@@ -3,24 +3,49 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use crate::evidence::Reason;
+use crate::findings::Context;
 use crate::graph::{Component, Digraph, Wait};
-use crate::model::config::Config;
+use crate::model::config::ReferenceId;
+use crate::rebuild::ConfigGraph;
 use crate::report::{Edge, Location};
 
-pub fn located(component: &Component, config: Option<&Config>) -> Vec<Edge> {
-    let edge = |wait: &Wait| Edge {
-        from: wait.from,
-        to: wait.to,
-        reason: wait.reason,
-        certainty: wait.certainty,
-        likelihood: wait.likelihood,
-        locations: config.map_or_else(Vec::new, |config| {
-            wait.references.iter().map(|&id| config.locate(id)).sorted().dedup().collect()
-        }),
-        via: None,
+/// Past this many waits, only those of the cut are traced to a dependency's line.
+const MOST_TRACED: usize = 10_000;
+
+pub fn located(context: &Context, component: &Component, cut: &[u32]) -> Vec<Edge> {
+    let mut first_references = FxHashMap::default();
+    let mut behind_destroy = |wait: &Wait| {
+        let (dependent, dependency) = match wait.reason {
+            Reason::DependencyDestroyedFirst | Reason::KeptForDependency => (wait.from, wait.to),
+            Reason::DependentDestroyedFirst | Reason::DependentRemovedFirst | Reason::KeptForDependent => {
+                (wait.to, wait.from)
+            }
+            _ => return None,
+        };
+        let [dependent, dependency] =
+            [dependent, dependency].map(|it| context.graph.block(&component.nodes[it as usize].address));
+        let references =
+            first_references.entry(dependent?).or_insert_with_key(|&it| references_towards(context.graph, it));
+        *references.get(&dependency?)?
     };
-    let mut edges: Vec<Edge> = component.waits.iter().map(edge).collect();
+    let edge = |(wait, index): (&Wait, u32)| {
+        let is_traced =
+            wait.references.is_empty() && (component.waits.len() <= MOST_TRACED || cut.binary_search(&index).is_ok());
+        let references = wait.references.iter().copied().chain(is_traced.then(|| behind_destroy(wait)).flatten());
+        Edge {
+            from: wait.from,
+            to: wait.to,
+            reason: wait.reason,
+            certainty: wait.certainty,
+            likelihood: wait.likelihood,
+            locations: references.filter_map(|id| Some(context.config?.locate(id))).sorted().dedup().collect(),
+            via: None,
+        }
+    };
+    let mut edges: Vec<Edge> = component.waits.iter().zip(0..).map(edge).collect();
     if edges.iter().flat_map(|edge| &edge.locations).any(|at| at.downloaded) {
         let nearest = nearest_own_lines(component.nodes.len(), &edges);
         for edge in edges.iter_mut().filter(|edge| edge.locations.iter().any(|at| at.downloaded)) {
@@ -28,6 +53,20 @@ pub fn located(component: &Component, config: Option<&Config>) -> Vec<Edge> {
         }
     }
     edges
+}
+
+/// For each vertex that a block waits for, the first reference on the shortest way there.
+fn references_towards(graph: &ConfigGraph, block: u32) -> FxHashMap<u32, Option<ReferenceId>> {
+    let (mut first, mut queue) = (FxHashMap::default(), VecDeque::from([(block, None)]));
+    while let Some((vertex, reference)) = queue.pop_front() {
+        for arc in graph.arcs_from(vertex) {
+            first.entry(arc.to).or_insert_with(|| {
+                queue.push_back((arc.to, reference.or(arc.reference)));
+                reference.or(arc.reference)
+            });
+        }
+    }
+    first
 }
 
 /// For each node, the first line of the user's own that its waits lead to: the argument that feeds a module.

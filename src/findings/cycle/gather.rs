@@ -3,14 +3,16 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::destroy::Moved;
 use super::{Finding, Gap, Mismatch, conditions, printed, reported};
-use crate::findings::moves::Shifts;
+use crate::findings::moves::{self, Shifts};
 use crate::findings::{Context, Found};
+use crate::foresee::{self, Baseline, Forecast, Revision};
 use crate::graph::{self, Component, Wait};
 use crate::infer;
 use crate::model::plan::Plan;
 use crate::rebuild;
-use crate::rebuild::apply::{self, Blocks, Fitted, Stored};
+use crate::rebuild::apply::{self, Blocks, Fitted, Parts, Stored};
 use crate::terraform::address::{Address, Node};
 use crate::terraform::behaviour::Switch;
 
@@ -37,8 +39,11 @@ impl From<Component> for FoundCycle {
     }
 }
 
-/// `foreseen` is a state and the plan that was worked out for it, which stand in for those of the inputs.
-pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Finding, Gap> {
+/// With more cycles than this, each is explained from its own part of the facts.
+const FEW_CYCLES: usize = 8;
+
+/// `foreseen` has a state and the plan that was worked out for it, which stand in for those of the inputs.
+pub fn find(context: &Context, foreseen: Option<&Forecast>) -> Found<Finding, Gap> {
     let (clues, release, mut gaps) = (context.clues, context.release(), Vec::new());
     let errors: Vec<Vec<Node>> =
         clues.cycles.iter().map(|error| error.names.iter().map(|name| Node::parse(name)).collect()).collect();
@@ -50,13 +55,16 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
     let is_reported = !at_apply.is_empty() || errors.iter().any(|nodes| infer::is_apply_graph(nodes));
 
     let given_plan = || clues.plans.iter().rev().max_by_key(|plan| (plan.complete, plan.release.is_some()));
-    let plan = foreseen.map(|(_, plan)| plan).or_else(given_plan);
+    let plan = foreseen.map(|forecast| &forecast.sure).or_else(given_plan);
     let predicts = !is_reported && plan.is_some_and(|plan| plan.complete);
     let needs_state = foreseen.is_none() && (is_reported || predicts);
     let given_state = needs_state.then(|| Stored::merged(&clues.states, context.graph)).flatten();
     let given_state = given_state.map(|it| Stored { may_skip_refresh: predicts && !clues.refresh_ran, ..it });
-    let stored = foreseen.map(|(stored, _)| stored).or(given_state.as_ref());
+    let stored = foreseen.map(|forecast| &forecast.stored).or(given_state.as_ref());
     let state = stored.map(|stored| &stored.state);
+    // An error lists only the steps of its cycle, and the rest of the change matters to a fix too.
+    let forecast = (is_reported && plan.is_none() && state.is_some()).then(|| forecast(context)).flatten();
+    let likely_plan = forecast.as_ref().map(|it| Plan { complete: false, ..it.sure.clone() });
     let existing = state.iter().flat_map(|state| &state.objects).map(|object| &object.address);
     let planned = plan.iter().flat_map(|plan| &plan.changes).filter_map(|change| change.address.as_ref());
     let listed = at_apply.iter().copied().flatten().map(|node| &node.address);
@@ -65,7 +73,8 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
     if let (Some(blocks), Some(stored)) = (&blocks, stored)
         && can_rebuild(context, &at_apply, plan, predicts)
     {
-        match apply::fit(blocks, stored, plan, &at_apply) {
+        let likely = likely_plan.as_ref().and_then(|plan| apply::fit(blocks, stored, Some(plan), &at_apply).ok()?);
+        match likely.map_or_else(|| apply::fit(blocks, stored, plan, &at_apply), |fitted| Ok(Some(fitted))) {
             Ok(None) if context.config.is_some() => {
                 gaps.push(Gap::StateDoesNotFit { input: stored.state.input.clone(), release })
             }
@@ -97,7 +106,17 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
     let is_counted = |node: &Node| node.phase.destroys() && node.address.counters().next().is_some();
     let may_shift = cycles.iter().flat_map(|cycle| &cycle.component.nodes).any(is_counted);
     let shifts = if may_shift { Shifts::find(context, state, plan) } else { Shifts::default() };
-    let explain = |cycle| super::explain(context, cycle, fitted.as_ref(), &shifts);
+    let alike = foreseen.or(forecast.as_ref()).map_or(&[][..], |forecast| &forecast.look_alikes);
+    let renames = plan.filter(|plan| plan.complete).or(likely_plan.as_ref());
+    let renames = renames.filter(|_| !cycles.is_empty()).map(|plan| moves::renames_in(context, state, plan, alike));
+    let moved = Moved { shifts, renames };
+    let parts = fitted.as_ref().filter(|_| cycles.len() > FEW_CYCLES).map(Parts::new);
+    let explain = |cycle: FoundCycle| match &parts {
+        Some(parts) => {
+            parts.around(&cycle.component.clone(), |part| super::explain(context, cycle, Some(part), &moved))
+        }
+        None => super::explain(context, cycle, fitted.as_ref(), &moved),
+    };
     // Starting threads would take longer than most single cycles do.
     let (findings, open): (Vec<Finding>, Vec<Vec<Gap>>) = match cycles.len() {
         0 | 1 => cycles.into_iter().map(explain).unzip(),
@@ -105,6 +124,11 @@ pub fn find(context: &Context, foreseen: Option<(&Stored, &Plan)>) -> Found<Find
     };
     gaps.extend(open.concat());
     Found { findings, gaps }
+}
+
+fn forecast(context: &Context) -> Option<Forecast> {
+    let now = Revision { config: context.config?, folder: context.folder };
+    foresee::forecast(now, context.graph, Baseline::States(&context.clues.states), context.providers)
 }
 
 /// The rules are complete from 0.12.14, where state's dependencies became transitive. Without a plan, every

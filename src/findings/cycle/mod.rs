@@ -12,7 +12,6 @@ pub mod units;
 pub use gather::find;
 
 use super::Context;
-use super::moves::Shifts;
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{self, Component, Wait};
 use crate::model::config::ReferenceId;
@@ -107,16 +106,21 @@ pub enum Mismatch {
     LargerCycle,
 }
 
-fn explain(context: &Context, cycle: FoundCycle, fitted: Option<&Fitted>, shifts: &Shifts) -> (Finding, Vec<Gap>) {
+fn explain(
+    context: &Context,
+    cycle: FoundCycle,
+    fitted: Option<&Fitted>,
+    moved: &destroy::Moved,
+) -> (Finding, Vec<Gap>) {
     let component = &cycle.component;
     let at_apply = !cycle.of_units && infer::is_apply_graph(&component.nodes);
     let cut = smallest_cut(context, &cycle);
-    let edges = edges::located(component, context.config);
+    let edges = edges::located(context, component, &cut.edges);
     let kind = match (cycle.of_units, at_apply) {
         (true, _) => Kind::Units(completed(units::explain(context, component, &cut.edges), &cycle, &edges)),
         (_, true) => {
             let fitted = fitted.filter(|_| !cycle.truncated);
-            Kind::Destroy(completed(destroy::explain(context, &cycle, fitted, shifts), &cycle, &edges))
+            Kind::Destroy(completed(destroy::explain(context, &cycle, &cut.edges, fitted, moved), &cycle, &edges))
         }
         _ => Kind::Configuration(completed(configuration::explain(context, component, &cut.edges), &cycle, &edges)),
     };
@@ -184,4 +188,14 @@ pub fn has_holes(component: &Component) -> bool {
 
 pub fn provider(component: &Component) -> Option<&Node> {
     component.nodes.iter().find(|node| node.address.is_provider())
+}
+
+/// The nodes of the shortest loop through a wait, from its waiter on. All nodes, if there is no such loop.
+fn loop_through(component: &Component, wait: Option<u32>) -> Vec<u32> {
+    let edges = component.waits.iter().map(|wait| (wait.from, wait.to)).collect::<Vec<_>>();
+    let found = wait.map(|wait| edges[wait as usize]).and_then(|(from, to)| {
+        let back = graph::shortest_path(component.nodes.len(), &edges, |node| node == to, |node| node == from)?;
+        Some([from].into_iter().chain(back.into_iter().map(|wait| edges[wait as usize].0)).collect())
+    });
+    found.unwrap_or_else(|| (0..component.nodes.len() as u32).collect())
 }

@@ -27,6 +27,10 @@ pub fn complete(
         let waits = for_likeliest_release(known, error);
         return FoundCycle { truncated: error.truncated, ..Component { nodes: nodes.to_vec(), waits }.into() };
     }
+    // A list that was shortened by hand is taken as cut off, so the configuration's own cycle takes its place.
+    if is_settled && lies_in_one_cycle(context, nodes) {
+        return FoundCycle { truncated: true, ..Component { nodes: nodes.to_vec(), waits: known }.into() };
+    }
     let solve = |known: &[Wait], ruled_out: &(dyn Fn(u32, u32) -> bool + Sync)| {
         let (order, truncated, release) = (error.order, error.truncated, context.named_release());
         infer::solve(&Listing { nodes, order, truncated, release, known, ruled_out })
@@ -70,6 +74,15 @@ pub fn complete(
         assumed: guess.assumed,
         ..component.into()
     }
+}
+
+fn lies_in_one_cycle(context: &Context, nodes: &[Node]) -> bool {
+    let vertices = nodes.iter().filter_map(|node| context.graph.find(node)).unique().collect_vec();
+    let Some((&first, others)) = vertices.split_first() else { return false };
+    let awaited = |from: u32| context.graph.awaited([from], |_| true);
+    let from_first = awaited(first);
+    !others.is_empty()
+        && others.iter().all(|&it| from_first.contains(it as usize) && awaited(it).contains(first as usize))
 }
 
 /// The waits between listed nodes that the configuration alone settles.

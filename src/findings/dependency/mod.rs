@@ -181,6 +181,6 @@ fn finding(context: &Context, answer: Answer, chains: &[Vec<u32>], is_partial: b
         .filter_map(|chain| pairs(chain).iter().map(|pair| edge_of.get(pair).copied()).collect())
         .collect();
     let component = Component { nodes, waits };
-    let edges = super::cycle::edges::located(&component, context.config);
+    let edges = super::cycle::edges::located(context, &component, &[]);
     Finding { answer, nodes: component.nodes, edges, chains, is_partial }
 }

@@ -219,7 +219,11 @@ pub fn as_reported(components: Vec<Component>, reported: &[&[Node]]) -> Option<V
     if reported.is_empty() {
         return Some(components);
     }
-    reported.iter().map(|nodes| components.iter().find_map(|component| as_listed(component, nodes))).collect()
+    let members =
+        components.iter().flat_map(|component| component.nodes.iter().map(move |it| (it.identity(), component)));
+    let component_of: FxHashMap<_, _> = members.collect();
+    let find = |nodes: &&[Node]| as_listed(nodes.iter().find_map(|node| component_of.get(&node.identity()))?, nodes);
+    reported.iter().map(find).collect()
 }
 
 /// The component under the reported names. It may have more values, which Terraform prunes, but no more actions.

@@ -4,6 +4,7 @@ mod at_apply;
 mod move_loops;
 mod names;
 mod own_block;
+mod part;
 mod providers;
 mod uninstalled;
 mod wiring;
@@ -84,6 +85,7 @@ pub struct ConfigGraph<'a> {
     /// Each call's vertices that stand for no item.
     extras: FxHashMap<u32, Vec<u32>>,
     forced_by: OnceLock<FxHashMap<u32, u32>>,
+    whole: Option<part::Whole<'a>>,
 }
 
 impl<'a> ConfigGraph<'a> {
@@ -110,6 +112,7 @@ impl<'a> ConfigGraph<'a> {
             call_by_path,
             extras,
             forced_by,
+            whole: None,
         }
     }
 
@@ -194,7 +197,8 @@ impl<'a> ConfigGraph<'a> {
 
     /// Whether the address lies in a module that is not installed.
     pub fn is_hidden(&self, address: &Address) -> bool {
-        self.calls_around(&address.module_path()).any(|call| self.config.module(call).is_none())
+        let graph = self.whole.as_ref().map_or(self, |whole| whole.graph);
+        graph.calls_around(&address.module_path()).any(|call| self.config.module(call).is_none())
     }
 
     /// The call with that path, and those above it.

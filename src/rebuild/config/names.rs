@@ -69,6 +69,9 @@ impl ConfigGraph<'_> {
 
     /// The vertex of the block that declares an address.
     pub fn block(&self, address: &Address) -> Option<u32> {
+        if let Some(whole) = &self.whole {
+            return whole.in_part(whole.graph.block(address)?);
+        }
         if let Object::Opaque(name) = &address.object {
             return self.step_of_apply(name);
         }
@@ -92,6 +95,9 @@ impl ConfigGraph<'_> {
 
     /// The configurations of a resource's provider in its module and those above, the nearest default one first.
     pub fn providers_for(&self, resource: &Address) -> Vec<u32> {
+        if let Some(whole) = &self.whole {
+            return whole.graph.providers_for(resource).into_iter().filter_map(|it| whole.in_part(it)).collect();
+        }
         let (path, wanted) = (resource.module_path(), resource.type_name().map(provider_name));
         let mut found = Vec::new();
         for call in self.calls_around(&path) {
@@ -110,6 +116,9 @@ impl ConfigGraph<'_> {
 
     /// The vertex of a node that is no destroy.
     pub fn find(&self, node: &Node) -> Option<u32> {
+        if let Some(whole) = &self.whole {
+            return whole.in_part(whole.graph.find(node)?);
+        }
         let vertex = self.block(&node.address)?;
         match (&node.phase, &self.vertices[vertex as usize]) {
             (Phase::Plain | Phase::Expand, _) => Some(vertex),

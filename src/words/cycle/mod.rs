@@ -51,6 +51,7 @@ pub fn finding(finding: Finding) -> report::Finding {
         }
         Kind::Units(found) => of_kind(found, component, cycle, units::cause, units::fix),
     };
+    finding.predicted = prediction.is_some();
     finding.explanation.extend(prediction.map(predicted));
     finding
 }

@@ -19,8 +19,9 @@ pub use cause::{Cause, Lookalike};
 pub use hints::for_own_block;
 pub use remedy::{Assumption, Change, Existing, Hints, Obstacle, Read, References, Remedy};
 
+use super::loop_through;
 use crate::findings::{self, Context};
-use crate::graph::{self, Component};
+use crate::graph::Component;
 use crate::model::config::ReferenceId;
 use crate::source::Location;
 
@@ -68,14 +69,4 @@ fn advise(context: &Context, component: &Component, cut: &[u32]) -> Advice {
     let from_source =
         context.config.and_then(|config| from_source::advise(&flow::Flow::new(context, config, component)));
     from_source.unwrap_or_else(|| from_names::advise(&from_names::Case { context, component, cut }))
-}
-
-/// The nodes of the shortest loop through a wait, from its waiter on. All nodes, if there is no such loop.
-fn loop_through(component: &Component, wait: Option<u32>) -> Vec<u32> {
-    let edges = component.waits.iter().map(|wait| (wait.from, wait.to)).collect_vec();
-    let found = wait.map(|wait| edges[wait as usize]).and_then(|(from, to)| {
-        let back = graph::shortest_path(component.nodes.len(), &edges, |node| node == to, |node| node == from)?;
-        Some([from].into_iter().chain(back.into_iter().map(|wait| edges[wait as usize].0)).collect())
-    });
-    found.unwrap_or_else(|| (0..component.nodes.len() as u32).collect())
 }

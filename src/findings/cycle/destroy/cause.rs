@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::roles::Roles;
 use crate::evidence::Certainty;
-use crate::findings::cycle::{has_holes, provider, weakest};
+use crate::findings::cycle::{has_holes, loop_through, provider, weakest};
 use crate::findings::moves::{Rename, Shift};
 use crate::terraform::address::{Address, Node, Phase};
 use crate::terraform::behaviour::Switch;
@@ -49,22 +52,28 @@ pub struct Orders {
     pub heirs: Vec<(Address, Address)>,
 }
 
-pub fn find(roles: &Roles) -> (Cause, Certainty) {
+/// Lists start with the blocks of the loop through the first wait of the cut, which is the one that is drawn.
+pub fn find(roles: &Roles, cut: &[u32]) -> (Cause, Certainty) {
+    let drawn =
+        loop_through(roles.component, cut.first().copied()).into_iter().map(|it| &roles.component.nodes[it as usize]);
+    let drawn: FxHashSet<Address> =
+        drawn.filter(|it| it.phase.destroys()).map(|it| it.address.without_keys()).collect();
+    let orders = || orders(roles, &drawn);
     let by_provider = provider(roles.component).map(|it| (Cause::Provider(it.address.clone()), Certainty::Derived));
     by_provider
-        .or_else(|| roles.shift.as_ref().map(|shift| (Cause::Shift(shift.clone(), orders(roles)), shift.certainty())))
-        .or_else(|| renamed(roles))
+        .or_else(|| roles.shift.as_ref().map(|shift| (Cause::Shift(shift.clone(), orders()), shift.certainty())))
+        .or_else(|| renamed(roles, orders()))
         .or_else(|| stale_state(roles))
-        .or_else(|| mixed_orders(roles))
+        .or_else(|| mixed_orders(roles, orders()?))
         .or_else(|| provisioner(roles))
         .unwrap_or_else(|| (of_fragment(roles), Certainty::Inferred))
 }
 
-fn renamed(roles: &Roles) -> Option<(Cause, Certainty)> {
+fn renamed(roles: &Roles, orders: Option<Orders>) -> Option<(Cause, Certainty)> {
     let is_sure = roles.facts.is_some() && roles.renames.iter().all(|rename| !rename.is_guess);
     let certainty = if is_sure { weakest(roles.component) } else { Certainty::Inferred };
     (!roles.renames.is_empty() && roles.leftovers.is_empty())
-        .then(|| (Cause::Renamed(roles.renames.clone(), orders(roles)), certainty))
+        .then(|| (Cause::Renamed(roles.renames.clone(), orders), certainty))
 }
 
 fn stale_state(roles: &Roles) -> Option<(Cause, Certainty)> {
@@ -80,24 +89,25 @@ fn stale_state(roles: &Roles) -> Option<(Cause, Certainty)> {
     })
 }
 
-fn orders(roles: &Roles) -> Option<Orders> {
-    let (last, first) = (&roles.destroyed_last, &roles.destroyed_first);
+fn orders(roles: &Roles, drawn: &FxHashSet<Address>) -> Option<Orders> {
+    let drawn_first = |blocks: &[Address]| blocks.iter().sorted_by_key(|it| !drawn.contains(it)).cloned().collect_vec();
+    let (last, first) = (drawn_first(&roles.destroyed_last), drawn_first(&roles.destroyed_first));
     let only_first: Vec<Address> = first.iter().filter(|block| !last.contains(block)).cloned().collect();
-    let first = if only_first.is_empty() { first.clone() } else { only_first };
+    let first = if only_first.is_empty() { first } else { only_first };
     let graph = roles.context.graph;
     let inherited = |block: &Address| {
         graph.resource(graph.block(block)?).filter(|it| it.create_before_destroy != Some(true))?;
         Some((block.clone(), Address::parse(&graph.forced_by(&block.block())?)))
     };
     let heirs = last.iter().filter_map(inherited).collect();
-    (!last.is_empty() && !first.is_empty()).then(|| Orders { last: last.clone(), first, heirs })
+    (!last.is_empty() && !first.is_empty()).then_some(Orders { last, first, heirs })
 }
 
-fn mixed_orders(roles: &Roles) -> Option<(Cause, Certainty)> {
+fn mixed_orders(roles: &Roles, orders: Orders) -> Option<(Cause, Certainty)> {
     let names_are_recent = || roles.component.nodes.iter().any(|node| node.name.ends_with("(expand)"));
     let is_recorded = roles.context.named_release().map_or_else(names_are_recent, |it| it.has(Switch::StateRecordsCbd));
     let keeps_setting = is_recorded && roles.loses_any(&roles.destroyed_last);
-    let cause = Cause::MixedOrders { orders: orders(roles)?, keeps_setting };
+    let cause = Cause::MixedOrders { orders, keeps_setting };
     Some((cause, weakest(roles.component)))
 }
 

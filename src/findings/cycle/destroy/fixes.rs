@@ -46,6 +46,10 @@ impl Drawbacks {
 }
 
 pub fn find(roles: &Roles) -> Vec<Fix> {
+    // With few cycles, each has its likeliest candidates tried whatever the time.
+    if roles.facts.is_some_and(|facts| facts.blocks.graph.is_part()) && roles.context.deadline.has_passed() {
+        return vec![Fix::new(Remedy { actions: vec![Action::Split(split(roles))], notes: vec![Note::OutOfTime] })];
+    }
     let simulation = Simulation::new(roles);
     let best = |kind: Vec<Candidate>| match &simulation {
         Some(simulation) => best_of(roles, simulation, kind),

@@ -17,7 +17,7 @@ pub use cause::{Cause, Orders};
 pub use remedy::{Action, Assumption, Note, Remedy, Split};
 
 use super::FoundCycle;
-use crate::findings::moves::{self, Shifts};
+use crate::findings::moves::{self, Rename, Shifts};
 use crate::findings::{self, Context};
 use crate::rebuild::apply::Fitted;
 use roles::Roles;
@@ -30,11 +30,18 @@ pub struct Subject {
     pub bug: Option<Bug>,
 }
 
+/// The objects of the whole run that only have a new address.
+pub struct Moved {
+    pub shifts: Shifts,
+    /// `None` where no plan shows what comes and goes.
+    pub renames: Option<Vec<Rename>>,
+}
+
 /// `fitted` has the facts that give this cycle, where the inputs are enough to rebuild it.
-pub fn explain(context: &Context, cycle: &FoundCycle, fitted: Option<&Fitted>, shifts: &Shifts) -> Finding {
-    let roles = Roles::new(context, cycle, fitted, shifts);
+pub fn explain(context: &Context, cycle: &FoundCycle, cut: &[u32], fitted: Option<&Fitted>, moved: &Moved) -> Finding {
+    let roles = Roles::new(context, cycle, fitted, moved);
     let bug = bugs::find(&roles);
-    let (cause, certainty) = cause::find(&roles);
+    let (cause, certainty) = cause::find(&roles, cut);
     let for_each = roles.shift.as_ref().map(|shift| steps::of_moves(moves::use_for_each(context, shift)));
     Finding {
         subject: Subject { bug },

@@ -53,6 +53,7 @@ pub enum Note {
     UsersMayLag,
     /// Up to 0.11 a destroy also waits for its `count`.
     CountToo,
+    OutOfTime,
     /// Its runs were simulated, and none does harm.
     Harmless,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Moved;
 use crate::evidence::{Certainty, Reason};
 use crate::findings::Context;
 use crate::findings::cycle::{FoundCycle, has_holes, provider};
@@ -44,7 +45,7 @@ pub struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(context: &'a Context, cycle: &'a FoundCycle, fitted: Option<&'a Fitted>, shifts: &Shifts) -> Roles<'a> {
+    pub fn new(context: &'a Context, cycle: &'a FoundCycle, fitted: Option<&'a Fitted>, moved: &Moved) -> Roles<'a> {
         let (component, facts) = (&cycle.component, fitted.map(|fitted| &fitted.candidates[0]));
         let node = |index: u32| &component.nodes[index as usize];
         let is_destroy = |index: u32| node(index).phase.destroys() && node(index).address.is_managed();
@@ -82,9 +83,9 @@ impl<'a> Roles<'a> {
             shift: None,
             renames: Vec::new(),
         };
-        let known = component.nodes.iter().find_map(|node| shifts.displacing(&node.address)).cloned();
-        (roles.shift, roles.renames) =
-            (known.or_else(|| roles.guessed_shift(shifts).map(Arc::new)), roles.renames(&[]));
+        let known = component.nodes.iter().find_map(|node| moved.shifts.displacing(&node.address)).cloned();
+        roles.shift = known.or_else(|| roles.guessed_shift(&moved.shifts).map(Arc::new));
+        roles.renames = moved.renames.as_ref().map_or_else(|| roles.new_keys(), |renames| roles.concerning(renames));
         if facts.is_none() && has_holes(component) {
             // The paste is cut off, and may have lost any create.
             roles.leaving.clear();
@@ -177,24 +178,18 @@ impl<'a> Roles<'a> {
         })
     }
 
+    /// The renames that the names in the cycle show.
+    fn new_keys(&self) -> Vec<Rename> {
+        let created = self.component.nodes.iter().filter(|node| node.is_change()).map(|node| &node.address);
+        moves::renames(&[], &self.leaving.iter().collect_vec(), &created.collect_vec(), &[])
+    }
+
     /// Those that give an object of the cycle a new address, with the other instances of the same blocks.
-    fn renames(&self, alike: &[(Address, Address)]) -> Vec<Rename> {
-        let (gone, created): (Vec<_>, Vec<_>) = match self.facts {
-            Some(facts) => {
-                let with = |fate| facts.instances.iter().filter(move |it| it.fate == fate);
-                let gone = with(Fate::Deleted).map(|it| &*it.address);
-                (gone.collect(), with(Fate::Created).map(|it| &*it.address).collect())
-            }
-            None => {
-                let changes = self.component.nodes.iter().filter(|node| node.is_change());
-                (self.leaving.iter().collect(), changes.map(|node| &node.address).collect())
-            }
-        };
-        let objects = self.facts.iter().flat_map(|facts| &facts.instances).filter_map(|it| it.object).collect_vec();
-        let renames = moves::renames(&objects, &gone, &created, alike);
-        let concerned = renames.iter().filter(|it| self.leaving.iter().any(|address| it.follow(address).is_some()));
-        let blocks: FxHashSet<Address> = concerned.map(|rename| rename.from.instance(None)).collect();
-        renames.into_iter().filter(|rename| blocks.contains(&rename.from.instance(None))).collect()
+    fn concerning(&self, renames: &[Rename]) -> Vec<Rename> {
+        let renamed = self.leaving.iter().flat_map(|it| (0..it.places()).map(|place| it.up_to(place)));
+        let renamed = renamed.filter(|from| renames.binary_search_by_key(&from, |rename| &rename.from).is_ok());
+        let blocks: FxHashSet<Address> = renamed.map(|from| from.instance(None)).collect();
+        renames.iter().filter(|it| !blocks.is_empty() && blocks.contains(&it.from.instance(None))).cloned().collect()
     }
 }
 

@@ -30,6 +30,7 @@ pub fn of<'a>(roles: &Roles, candidate: &Candidate, facts: &Facts<'a>, moved: Mo
         (_, None, Moved::Kept) => renamed(facts, &roles.renames, Fate::Kept),
         (_, None, Moved::ReplacedIfOpen) => renamed(facts, &roles.renames, Fate::Replaced),
     };
+    let facts = if candidate.moves && moved == Moved::Kept { undisturbed(roles, facts) } else { facts };
     let numbers =
         |blocks: &[Address]| blocks.iter().map(|it| facts.blocks.named(&it.block())).collect::<Option<Vec<_>>>();
     let with_cbd = |blocks, value| {
@@ -46,6 +47,21 @@ pub fn of<'a>(roles: &Roles, candidate: &Candidate, facts: &Facts<'a>, moved: Mo
         Some(Step::SkipRefresh) => unrefreshed(&facts).map(|run| vec![run]),
         None => Some(vec![facts]),
     }
+}
+
+/// What depends on the objects that were moved has no new values from them to change for.
+fn undisturbed<'a>(roles: &Roles, mut facts: Facts<'a>) -> Facts<'a> {
+    let is_moved = |it: &Instance| it.object.is_some_and(|object| object.address != *it.address);
+    let moved: FxHashSet<u32> = facts.instances.iter().filter(|it| is_moved(it)).map(|it| it.block).collect();
+    let blocks = facts.blocks;
+    let may_follow =
+        |it: &&mut Instance| matches!(it.fate, Fate::Replaced | Fate::Updated) && !roles.blocks.contains(&it.block);
+    for instance in facts.instances.iter_mut().filter(may_follow).filter(|it| !moved.contains(&it.block)) {
+        if blocks.configured_dependencies(instance.block).iter().any(|block| moved.contains(block)) {
+            instance.fate = Fate::Kept;
+        }
+    }
+    facts
 }
 
 /// The blocks that an edit of this one changes: the same one in every call of its module.

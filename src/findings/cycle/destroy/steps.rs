@@ -91,10 +91,12 @@ fn add_cbd(roles: &Roles, blocks: &[Address], run: Option<&Facts>, fix: &mut Fix
     add_edits(roles, &edited, edits, fix)
 }
 
-/// Whether an object of the block stays, which a change of its name would replace.
+/// Whether an object of the block may stay, which a change of its name would replace.
 fn keeps_any(run: &Facts, block: &Address) -> bool {
     let alike = run.blocks.named(&block.block()).map_or_else(Vec::new, |block| runs::written_alike(run, block));
-    run.instances.iter().any(|it| alike.contains(&it.block) && matches!(it.fate, Fate::Kept | Fate::Updated))
+    // A part of the facts lacks the other calls and instances of a module.
+    run.blocks.graph.is_part() && !block.module.is_empty()
+        || run.instances.iter().any(|it| alike.contains(&it.block) && matches!(it.fate, Fate::Kept | Fate::Updated))
 }
 
 fn drop_cbd(roles: &Roles, blocks: &[Address], run: Option<&Facts>, fix: &mut Fix) -> Option<()> {

@@ -60,7 +60,7 @@ fn known(cause: &Cause, component: &Component) -> Option<(report::Cause, Text, T
         ),
         Cause::Leftovers(instances) => (
             report::Cause::StaleState,
-            text!("an earlier apply left a deposed object in state"),
+            text!("an earlier apply left a deposed {instance} in state", instance = name(&instances[0])),
             text!(
                 "An earlier apply replaced {instances} and stopped before it destroyed the old {objects}. A deposed \
                  object is always destroyed last, whatever the configuration now says, while something that it \
@@ -86,7 +86,15 @@ fn known(cause: &Cause, component: &Component) -> Option<(report::Cause, Text, T
         Cause::MixedOrders { orders: mixed, keeps_setting } => {
             let kept = "An object that is removed keeps the setting that state recorded, but no longer passes it on.";
             let why = sentences([Some(orders(mixed, component)), keeps_setting.then(|| text!("{kept}", kept))]);
-            (report::Cause::CbdMismatch, text!("{MIXED}", MIXED), why)
+            let headline = match (&mixed.last[0], &mixed.first[0]) {
+                (last, first) if last == first => text!("{MIXED}", MIXED),
+                (last, first) => text!(
+                    "<create_before_destroy> holds for {last}, but not for {first}",
+                    last = name(last),
+                    first = name(first)
+                ),
+            };
+            (report::Cause::CbdMismatch, headline, why)
         }
         Cause::Provisioner { waiter, awaited } => (
             report::Cause::Other,

@@ -105,6 +105,7 @@ fn note(note: &Note) -> Text {
         Note::OnlyOrder => text!("This changes only the order: the plan still destroys and replaces the same objects."),
         Note::UsersMayLag => text!("Until the second run, what uses it may still point at the old object."),
         Note::CountToo => text!("Up to 0.11 a destroy also waits for its <count>. If so, give that as a plain number."),
+        Note::OutOfTime => text!("Time ran out before a fix was tried for this cycle. `--time-limit` gives more."),
         Note::Harmless => text!(
             "It keeps your change. No run of it deletes an object of the loop that state shows in use, or creates one \
              under a name that is known to be held."

@@ -1,5 +1,8 @@
 //! Fixes for cycles between creates and destroys.
 
+mod aws;
+mod harm;
+
 use serde_json::json;
 use tfknot::report::{Cause, Certainty, Checked, Fix, Report};
 use tfknot::{Format, Options};
@@ -101,7 +104,7 @@ fn keep_rules_out_the_setting_and_leaves_a_staged_run() {
         let report =
             edited("removed-dependent", str::to_owned, &Options { keep: vec![pattern.into()], ..Options::default() });
         let fixes = &report.findings[0].fixes;
-        assert!(fixes.iter().all(|fix| fix.patch.is_none()), "{pattern}");
+        assert!(fixes.iter().all(|fix| fix.edits.is_empty()), "{pattern}");
         assert!(commands(&fixes[0])[0].contains("-target="), "{pattern}");
     }
 }
@@ -116,9 +119,9 @@ fn a_fixed_name_gets_a_prefix_in_the_same_patch_which_is_not_the_first_fix() {
         sample_files("removed-dependent").into_iter().map(|(path, text)| (path, as_role(text))).collect();
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     let fixes = try_explain(&[&pastes[0], &pastes[1]], &files, &Options::default()).unwrap().findings.remove(0).fixes;
-    assert!(fixes[0].patch.is_none());
-    let patch = fixes.iter().find_map(|fix| fix.patch.as_deref()).unwrap();
-    assert!(patch.contains("create_before_destroy = true") && patch.contains("+  name_prefix = \"fixed-\""), "{patch}");
+    assert!(fixes[0].edits.is_empty());
+    let patch = fixes.iter().find_map(|fix| fix.edits.first()).unwrap().edited();
+    assert!(patch.contains("create_before_destroy = true") && patch.contains("  name_prefix = \"fixed-\""), "{patch}");
 }
 
 #[test]
