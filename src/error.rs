@@ -3,7 +3,7 @@
 use crate::folder::join_paths;
 
 /// The job could not be done: exit status 2. A cycle is a finding, never an error.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The input could not be read, or is damaged.

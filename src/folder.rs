@@ -3,10 +3,17 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use itertools::Itertools;
+
 /// A root module's directory. Paths are relative to it, use `/`, and may start with `../`.
 pub trait Folder: Send + Sync {
     /// The names of the files directly in `directory`, which is empty for the root module.
     fn list(&self, directory: &str) -> io::Result<Vec<String>>;
+
+    /// The names of the directories directly in `directory`. Without them, what Terragrunt downloaded is not found.
+    fn directories(&self, _directory: &str) -> Vec<String> {
+        Vec::new()
+    }
 
     /// A file's bytes, or its first `at_most` if it is longer.
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>>;
@@ -39,6 +46,12 @@ impl Folder for MemoryFolder {
             return Err(io::ErrorKind::NotFound.into());
         }
         Ok(below.into_iter().filter(|name| !name.contains('/')).map(str::to_owned).collect())
+    }
+
+    fn directories(&self, directory: &str) -> Vec<String> {
+        let prefix = if directory.is_empty() { String::new() } else { format!("{directory}/") };
+        let below = self.0.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix));
+        below.filter_map(|path| Some(path.split_once('/')?.0)).dedup().map(str::to_owned).collect()
     }
 
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {

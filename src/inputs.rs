@@ -24,7 +24,12 @@ impl Inputs {
         read::input(name, &mut bytes, &mut self.clues)
     }
 
-    /// Adds a root module. Its files are read during the analysis, once the release is known.
+    /// Whether Terragrunt reports a cycle between units. It may name none, and then only their directories tell.
+    pub fn tells_of_unit_cycle(&self) -> bool {
+        !self.clues.unit_cycles.is_empty()
+    }
+
+    /// Adds a root module, or a Terragrunt unit or stack. Its files are read during the analysis, once the release is known.
     pub fn add_configuration(&mut self, name: &str, folder: impl Folder + 'static) {
         self.names.push(name.to_owned());
         self.roots.push((name.to_owned(), Box::new(folder)));

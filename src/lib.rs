@@ -43,6 +43,7 @@ pub mod report;
 mod secrets;
 mod source;
 mod terraform;
+mod terragrunt;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod words;
@@ -56,7 +57,7 @@ pub use infer::fitting;
 pub use inputs::Inputs;
 pub use model::variables::Variable;
 pub use options::Options;
-pub use read::config::is_configuration_file;
+pub use read::config::{is_configuration_file, is_terragrunt_file};
 pub use render::{Format, Style, render};
 pub use report::Report;
 pub use terraform::behaviour::{Behaviour, Switch};

@@ -9,13 +9,12 @@ use crate::deadline::Deadline;
 use crate::findings::keep::Keep;
 use crate::findings::{self, Context, Earlier, Found};
 use crate::model::clues::Clues;
-use crate::model::config::Config;
 use crate::providers::Providers;
 use crate::read::release::{self as releases, Detected};
 use crate::rebuild::ConfigGraph;
 use crate::report::{Detail, Finding, Gap, Location};
 use crate::secrets::Secrets;
-use crate::{Error, Options, Tool, read, words};
+use crate::{Options, Tool, words};
 
 /// What all root modules share.
 pub struct Analysis<'a> {
@@ -50,7 +49,7 @@ impl Analysis<'_> {
         let (options, revision) =
             (with_new_lines.as_ref().unwrap_or(self.options), self.options.since.as_deref().unwrap_or_default());
         let (earlier, mut gaps) =
-            match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier(root)) {
+            match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier.load_earlier(root)) {
                 Ok(earlier) => (earlier, Vec::new()),
                 Err(error) => (
                     None,
@@ -92,13 +91,6 @@ impl Analysis<'_> {
             not_installed.into_iter().flatten().chain(findings::inputs::passed_over(clues, config, &findings));
         gaps.extend(of_inputs.map(|gap| words::inputs::gap(gap, detected.release.tool)));
         Outcome { findings, warnings, gaps, tool: detected.release.tool }
-    }
-
-    /// `None` where the root module is new.
-    fn earlier(&self, root: &Root) -> Result<Option<Config>, Error> {
-        let is_root = |names: Vec<String>| names.iter().any(|name| read::config::is_configuration_file(name));
-        let folder = root.earlier.filter(|folder| folder.list("").is_ok_and(is_root));
-        folder.map(|folder| self.earlier.load(&root.config.input, folder)).transpose()
     }
 }
 

@@ -5,12 +5,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::since::{self, Differences, Lines, Versions};
+use super::units::Units;
 use crate::findings::inputs::Gap;
 use crate::folder::{Folder, join_paths};
 use crate::model::config::{Call, Config};
-use crate::read::config::{Modules, syntax};
+use crate::read::config::{Modules, is_configuration_file, syntax};
 use crate::read::release::Detected;
 use crate::terraform::address::Address;
+use crate::terragrunt::{self, Place, Unit};
 use crate::{Error, Inputs, Options, Release, Variable, evaluate};
 
 /// How many addresses are looked up to choose between root modules.
@@ -22,9 +24,17 @@ pub struct Root<'a> {
     pub config: Config,
     /// `None` where it comes out of a saved plan.
     pub folder: Option<&'a dyn Folder>,
+    /// The Terragrunt unit that runs it, and the directory through which that is read.
+    pub unit: Option<(&'a Unit, &'a Place<'a>)>,
     pub earlier: Option<&'a dyn Folder>,
     /// `None` unless something that it is read from differs at the earlier revision.
     pub new_lines: Option<Lines>,
+}
+
+impl Root<'_> {
+    pub fn name(&self) -> &str {
+        self.unit.map_or(&self.config.input, |(unit, _)| &unit.name)
+    }
 }
 
 #[derive(Default)]
@@ -43,45 +53,61 @@ pub fn unseen() -> Config {
 }
 
 /// Among several root modules, one that cannot be read stops no other.
-pub fn load<'a>(inputs: &'a Inputs, options: &Options, detected: Detected) -> Result<Roots<'a>, Error> {
+pub fn load<'a>(
+    inputs: &'a Inputs,
+    units: &'a Units,
+    options: &Options,
+    detected: Detected,
+) -> Result<Roots<'a>, Error> {
     for (path, bytes) in files(&options.variables) {
         syntax::variable_values(&syntax::variable_file(path, bytes))?;
     }
     let loader = Loader::new(inputs.roots.iter().map(|(_, folder)| &**folder), &options.variables, detected);
-    let load = |name: &str, folder: &dyn Folder| loader.load(name, folder);
-    let given = inputs.roots.iter().map(|(name, folder)| (name.as_str(), &**folder)).unique_by(|(name, _)| *name);
-    let given = given.collect_vec();
-    let loaded: Vec<Result<Config, Error>> = match given[..] {
-        [] | [_] => given.iter().map(|&(name, folder)| load(name, folder)).collect(),
-        _ => given.par_iter().map(|&(name, folder)| load(name, folder)).collect(),
-    };
+    let given = units.roots();
+    let load = |&(place, unit): &(&Place, Option<&Unit>)| loader.load(place.name, place.folder, unit);
+    let loaded: Vec<Result<Config, Error>> =
+        if given.len() < 2 { given.iter().map(load).collect() } else { given.par_iter().map(load).collect() };
     let mut called = FxHashSet::default();
-    for ((_, folder), config) in given.iter().zip(&loaded).filter(|_| options.roots_only) {
-        let modules = config.iter().flat_map(|config| &config.calls[1..]).filter_map(|call| call.module.as_ref());
+    for ((Place { folder, .. }, _), config) in given.iter().zip(&loaded).filter(|_| options.roots_only) {
+        let modules = config.iter().flat_map(|config| &config.calls).filter_map(|call| call.module.as_ref());
+        let modules = modules.filter(|module| !module.directory.is_empty());
         called.extend(modules.map(|module| &module.directory).unique().map(|directory| folder.identity(directory)));
     }
     let (mut roots, differences) = (Roots::default(), Differences::default());
     let skips_unchanged = options.roots_only
         && inputs.names.len() == inputs.roots.len()
         && files(&options.variables).eq(files(&options.earlier_variables));
-    for (&(name, now), config) in
-        given.iter().zip(loaded).filter(|((_, folder), _)| !called.contains(&folder.identity("")))
-    {
+    let is_one_of_many = units.places.len().max(given.len()) > 1 || options.roots_only;
+    for (place, error) in &units.tree.unreadable {
+        if !is_one_of_many {
+            return Err(error.clone());
+        }
+        roots.unreadable.push((units.places[*place].name, error.clone()));
+    }
+    let is_root =
+        |(place, unit): &(&Place, Option<&Unit>)| unit.is_some() || !called.contains(&place.folder.identity(""));
+    for (&(place, unit), config) in given.iter().zip(loaded).filter(|(root, _)| is_root(root)) {
+        let Place { name, folder: now, .. } = *place;
         let earlier = inputs.earlier.get(name).map(|folder| &**folder);
         let new_lines = earlier.and_then(|earlier| {
+            let of_unit = unit.map(|unit| unit.directories(place)).unwrap_or_default();
             let directories = config.iter().flat_map(since::directories).chain([""]);
+            let directories = directories.chain(of_unit.iter().map(String::as_str));
             differences.among(Versions { now, earlier }, directories)
         });
         match config {
             _ if skips_unchanged && earlier.is_some() && new_lines.is_none() => roots.unchanged += 1,
-            Ok(config) => roots.checked.push(Root { config, folder: Some(now), earlier, new_lines }),
-            Err(error) if given.len() > 1 || options.roots_only => roots.unreadable.push((name, error)),
+            Ok(config) => {
+                roots.checked.push(Root { config, folder: Some(now), unit: unit.zip(Some(place)), earlier, new_lines })
+            }
+            Err(error) if is_one_of_many => roots.unreadable.push((name, error)),
             Err(error) => return Err(error),
         }
     }
     put_first_the_likeliest(&mut roots.checked, inputs);
     if let Some((name, folder)) = inputs.clues.saved_configs.first() {
-        let saved = Root { config: load(name, folder)?, folder: None, earlier: None, new_lines: None };
+        let saved =
+            Root { config: loader.load(name, folder, None)?, folder: None, unit: None, earlier: None, new_lines: None };
         match roots.checked.first_mut() {
             None => roots.checked.push(saved),
             Some(root) if !holds_all_of(&root.config, &saved.config) => {
@@ -106,8 +132,12 @@ impl<'a> Loader<'a> {
         Loader { modules: Modules::new(folders, evaluate::constant_text), variables, release: detected.named() }
     }
 
-    pub fn load(&self, name: &str, folder: &dyn Folder) -> Result<Config, Error> {
-        let mut config = self.modules.load(name, folder, self.release)?;
+    pub fn load(&self, name: &str, folder: &dyn Folder, unit: Option<&Unit>) -> Result<Config, Error> {
+        let mut config = match unit.and_then(Unit::layout) {
+            Some(layout) => self.modules.load_laid_out(name, folder, self.release, layout)?,
+            None => self.modules.load(name, folder, self.release)?,
+        };
+        unit.inspect(|unit| unit.set_variables(&mut config));
         let selected = folder.read(&join_paths(&folder.data_directory(), "environment"), WORKSPACE_BYTES);
         config.variable_files.extend(selected.map(|name| Variable::Environment {
             name: "terraform.workspace".to_owned(),
@@ -115,6 +145,15 @@ impl<'a> Loader<'a> {
         }));
         config.variable_files.extend_from_slice(self.variables);
         Ok(config)
+    }
+
+    /// The root module at the earlier revision. `None` where it is new.
+    pub fn load_earlier(&self, root: &Root) -> Result<Option<Config>, Error> {
+        let Some(folder) = root.earlier else { return Ok(None) };
+        let unit = root.unit.map(|(unit, place)| terragrunt::same_unit(unit, &Place { folder, ..place.clone() }));
+        let unit = unit.transpose()?.flatten().filter(|unit| unit.layout().is_some());
+        let is_plain = || folder.list("").is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)));
+        (unit.is_some() || is_plain()).then(|| self.load(&root.config.input, folder, unit.as_ref())).transpose()
     }
 }
 

@@ -32,6 +32,11 @@ impl Folder for Disk {
         Ok(files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
     }
 
+    fn directories(&self, directory: &str) -> Vec<String> {
+        let entries = self.path.join(directory).read_dir().into_iter().flatten().flatten();
+        entries.filter(|it| it.path().is_dir()).map(|it| it.file_name().to_string_lossy().into_owned()).collect()
+    }
+
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {
         let path = self.path.join(path);
         let metadata = fs::metadata(&path)?;
@@ -102,6 +107,10 @@ pub fn slashed(path: &Path) -> String {
 
 pub fn is_configuration(path: &Path) -> bool {
     tfknot::is_configuration_file(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+pub fn is_terragrunt(path: &Path) -> bool {
+    tfknot::is_terragrunt_file(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// The directory that holds a file, which is `.` for a bare name.

@@ -36,7 +36,7 @@ impl Sources {
                 sources.standard_input = true;
             } else if path.metadata().at(path)?.is_dir() {
                 sources.directories.push(path.components().collect());
-            } else if !disk::is_configuration(path) {
+            } else if !is_part_of_root(path) {
                 sources.files.push(path.clone());
             } else if excluded.below(Path::new("."))(path) {
                 is_any_excluded = true;
@@ -47,7 +47,10 @@ impl Sources {
         if needs_directory && sources.directories.is_empty() && !is_any_excluded {
             sources.directories.push(".".into());
         }
-        let search = |top: &PathBuf| if recursive { modules_below(top, excluded) } else { Ok(vec![top.clone()]) };
+        let search = |top: &PathBuf| match recursive {
+            true => below(top, &excluded.below(top), is_part_of_root),
+            false => Ok(units_below(top, &excluded.below(top)).unwrap_or_else(|| vec![top.clone()])),
+        };
         let mut roots = sources.directories.iter().map(search).collect::<Result<Vec<_>>>()?.concat();
         let mut seen = HashSet::new();
         roots.retain(|directory| seen.insert(disk::resolved(directory)));
@@ -85,14 +88,28 @@ pub fn add_file(inputs: &mut Inputs, path: &Path, progress: &Progress) -> Result
     Ok(inputs.add(&name, progress.reading(&name, File::open(path).at(path)?))?)
 }
 
-/// Every directory that holds configuration, or may: one that cannot be listed is reported when it is read.
+fn is_part_of_root(path: &Path) -> bool {
+    disk::is_configuration(path) || disk::is_terragrunt(path)
+}
+
+/// Terragrunt takes a directory for all the units in and below it, unless it is a root module that is no unit.
+pub fn units_below(top: &Path, is_excluded: &dyn Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
+    let is_unit = |directory: &Path| {
+        directory.read_dir().into_iter().flatten().flatten().any(|entry| disk::is_terragrunt(&entry.path()))
+    };
+    let is_plain = disk::first_configuration_file(top).is_some() && !is_unit(top);
+    let found = (!is_plain).then(|| below(top, is_excluded, disk::is_terragrunt))?.ok();
+    found.filter(|directories| directories.iter().any(|directory| is_unit(directory)))
+}
+
+/// Every directory that holds a file that counts, or may: one that cannot be listed is reported when it is read.
 /// Links to directories are not followed, so none can loop.
-fn modules_below(top: &Path, excluded: &Excluded) -> Result<Vec<PathBuf>> {
-    let (data_directory, is_excluded) = (disk::data_directory(), excluded.below(top));
+fn below(top: &Path, is_excluded: &dyn Fn(&Path) -> bool, counts: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let data_directory = disk::data_directory();
     let mut is_any_excluded = false;
     let is_searched = |entry: &DirEntry| {
         let skipped = [".git", ".terraform", ".terragrunt-cache", &data_directory];
-        let could_count = entry.file_type().is_dir() || disk::is_configuration(entry.path());
+        let could_count = entry.file_type().is_dir() || counts(entry.path());
         if entry.depth() > 0 && (!could_count || skipped.iter().any(|name| entry.file_name() == *name)) {
             return false;
         }

@@ -13,6 +13,10 @@ pub struct Covered {
     /// The root modules that no change reaches.
     pub unchanged: usize,
     pub unreadable: usize,
+    /// The Terragrunt units whose dependencies were followed.
+    pub units: usize,
+    /// The units whose root module could not be found.
+    pub unseen_units: usize,
     /// The inputs that hold a whole graph.
     pub graphs: Vec<String>,
     /// The inputs that hold a whole plan.

@@ -46,6 +46,8 @@ pub enum Lack {
     SimplifiedGraph,
     GraphCutShort,
     NoUnitNames,
+    /// Terragrunt leaves the units that loop out of its graph.
+    PrunedUnitGraph,
     NoCycleNames,
     PartOfPlan,
     StateAlone,
@@ -89,9 +91,7 @@ pub fn passed_over(clues: &Clues, config: Option<&Config>, found: &[Finding]) ->
     let unexplained = clues.unexplained_errors().counts_by(|error| &error.input);
     let explained = clues.diagnostics.iter().map(|error| &error.input).counts();
     let explained = explained.into_iter().filter(|(input, count)| unexplained.get(input) != Some(count));
-    let is_cyclic = |graph: &GraphDump| {
-        !graph.red.is_empty() || !graph::cyclic_components(graph.names.len(), graph.edges.iter().copied()).is_empty()
-    };
+    let is_cyclic = |graph: &GraphDump| !graph.red.is_empty() || has_loop(graph);
     let is_idle = |graph: &&GraphDump| {
         graph.kind == DumpKind::Dot
             && clues.cycles.len() + clues.graphs.len() > 1
@@ -147,20 +147,27 @@ fn shortfall(input: &str, lack: Lack) -> Shortfall {
 
 fn unusable(clues: &Clues) -> impl Iterator<Item = Shortfall> {
     let simplified = clues.graphs.iter().filter(|graph| graph.kind == DumpKind::SimplifiedDot);
+    let of_units = clues.graphs.iter().filter(|graph| graph.kind == DumpKind::Units && !has_loop(graph));
     let nameless = clues.unit_cycles.iter().filter(|cycle| cycle.units.is_empty());
     (simplified.map(|graph| shortfall(&graph.input, Lack::SimplifiedGraph)))
+        .chain(of_units.map(|graph| shortfall(&graph.input, Lack::PrunedUnitGraph)))
         .chain(clues.partial_dumps.iter().map(|input| shortfall(input, Lack::GraphCutShort)))
         .chain(nameless.map(|cycle| shortfall(&cycle.input, Lack::NoUnitNames)))
 }
 
-pub fn unused(clues: &Clues) -> impl Iterator<Item = Gap> {
-    let has_units = clues.graphs.iter().any(|graph| graph.kind == DumpKind::Units);
+fn has_loop(graph: &GraphDump) -> bool {
+    !graph::cyclic_components(graph.names.len(), graph.edges.iter().copied()).is_empty()
+}
+
+/// `has_unit_loop` says that the directories show a loop between units.
+pub fn unused(clues: &Clues, has_unit_loop: bool) -> impl Iterator<Item = Gap> {
+    let has_units = has_unit_loop || clues.graphs.iter().any(|graph| graph.kind == DumpKind::Units && has_loop(graph));
     unusable(clues).filter(move |unusable| !(has_units && unusable.lack == Lack::NoUnitNames)).map(Gap::Unused)
 }
 
 /// Why finding nothing is no all-clear: the inputs could not have shown a fault, or they tell of a failure.
 pub fn against_all_clear(clues: &Clues, has_configuration: bool, first_input: &str) -> Option<Shortfall> {
-    let has_graph = clues.graphs.iter().any(|graph| matches!(graph.kind, DumpKind::Dot | DumpKind::Units));
+    let has_graph = clues.graphs.iter().any(|graph| graph.kind == DumpKind::Dot);
     let could_show = has_graph || has_configuration || clues.plans.iter().any(|plan| plan.complete);
     let reports_cycle = !clues.partial_dumps.is_empty() || !clues.unit_cycles.is_empty();
     let nameless = clues.diagnostics.iter().find(|error| error.problem == Problem::CycleWithoutNames);

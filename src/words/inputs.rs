@@ -83,7 +83,11 @@ fn cause_and_remedy(lack: Lack) -> (Text, Option<Text>) {
         ),
         Lack::NoUnitNames => (
             text!("Terragrunt reports a cycle and names no unit"),
-            text!("Give the graph of units: `terragrunt dag graph`."),
+            text!("Give the directory that holds the units, as in `tfknot .`"),
+        ),
+        Lack::PrunedUnitGraph => (
+            text!("Terragrunt leaves the units that loop out of its graph"),
+            text!("Give the directory that holds the units, as in `tfknot .`"),
         ),
         Lack::NoCycleNames => (text!("the cycle error has no names after it"), text!("Paste the whole error.")),
         Lack::PartOfPlan => {

@@ -33,7 +33,7 @@ pub fn new_lines(lines: &[&Location], root: &str, revision: &str) -> Text {
 
 /// One line for a run that found nothing: what was looked at, and what was not.
 pub fn coverage(covered: &Covered) -> Text {
-    let Covered { roots, blocks, not_installed, unchanged, unreadable, graphs, plans, change, since } = covered;
+    let Covered { roots, blocks, not_installed, unchanged, unreadable, graphs, plans, change, since, .. } = covered;
     let some = |amount: usize, words: Text| (amount > 0).then_some(words);
     let details = [
         Some(count(*blocks, "block")),
@@ -45,6 +45,10 @@ pub fn coverage(covered: &Covered) -> Text {
         details = joined(details, ", "),
     );
     let places: Vec<Text> = (some(*roots, configuration).into_iter())
+        .chain(some(
+            covered.units,
+            text!("the dependencies of {units}", units = count(covered.units, "Terragrunt unit")),
+        ))
         .chain(some(graphs.len(), text!("the graph in {inputs}", inputs = listed(graphs.iter().map(path)))))
         .chain(change.as_ref().map(|change| match change {
             Change::Planned { input } => text!("the changes in {input}", input = path(input)),
@@ -61,6 +65,13 @@ pub fn coverage(covered: &Covered) -> Text {
                 "Skipped {roots} that no change since {since} reaches.",
                 roots = count(*unchanged, "root module"),
                 since = since.as_ref().map(name),
+            ),
+        ),
+        some(
+            covered.unseen_units,
+            text!(
+                "The source of {units} was not checked, as it is not downloaded or not known: `terragrunt run --all init` downloads it.",
+                units = count(covered.unseen_units, "unit")
             ),
         ),
         some(*unreadable, text!("Could not read {roots}.", roots = count(*unreadable, "root module"))),

@@ -51,6 +51,10 @@ impl Folder for Earlier {
         }
     }
 
+    fn directories(&self, directory: &str) -> Vec<String> {
+        self.now.directories(directory)
+    }
+
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {
         let now = || self.now.read(path, at_most);
         let Some(inside) = self.in_repository(path) else { return now() };

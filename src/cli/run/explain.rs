@@ -18,10 +18,11 @@ use crate::sources::{self, Sources};
 use crate::{bundle, disk, newest, presentation, terminal};
 
 pub fn explain(arguments: &Run, invocation: &Invocation, records: &Path) -> Result<()> {
-    let root = Some(Disk::new(invocation.directory.clone()))
-        .filter(|root| disk::first_configuration_file(&root.path).is_some());
+    let directory = &invocation.directory;
+    let plain = || Vec::from_iter(disk::first_configuration_file(directory).map(|_| directory.clone()));
+    let roots = sources::units_below(directory, &|_| false).unwrap_or_else(plain);
     let files = arguments.saved_plan.iter().cloned().chain(invocation.local_state()).collect();
-    let sources = Sources { files, roots: root.into_iter().collect(), ..Sources::default() };
+    let sources = Sources { files, roots: roots.into_iter().map(Disk::new).collect(), ..Sources::default() };
     let Some(mut report) = analyze(arguments, invocation, records, &sources) else {
         terminal::note("this failure is not something tfknot explains");
         return Ok(());
@@ -46,7 +47,10 @@ fn analyze(arguments: &Run, invocation: &Invocation, records: &Path, sources: &S
         File::open(records.join(file)).map(|file| inputs.add(name, progress.reading(name, file))).ok();
     }
     progress.stage("explaining the failure");
-    let from_output = tfknot::analyze(&inputs, &options).ok().filter(explains_a_failure)?;
+    let from_output = tfknot::analyze(&inputs, &options).ok().filter(explains_a_failure);
+    if from_output.is_none() && !inputs.tells_of_unit_cycle() {
+        return None;
+    }
     let mut failures: Vec<_> =
         sources.files.iter().filter_map(|file| sources::add_file(&mut inputs, file, &progress).err()).collect();
     options.variables = invocation.variables.read().map_err(|failure| failures.push(failure)).unwrap_or_default();
@@ -57,7 +61,7 @@ fn analyze(arguments: &Run, invocation: &Invocation, records: &Path, sources: &S
     let from_everything = newest::analyze(&inputs, &options).map_err(|failure| failures.push(failure));
     drop(progress);
     failures.into_iter().for_each(terminal::warn);
-    Some(from_everything.ok().filter(explains_a_failure).unwrap_or(from_output))
+    from_everything.ok().filter(explains_a_failure).or(from_output)
 }
 
 /// A replacement in the plan is never why a command failed.

@@ -5,13 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gather::FoundCycle;
 use super::reported;
+use super::units::node as unit;
 use crate::evidence::{Certainty, Reason};
 use crate::findings::Context;
 use crate::graph::{self, Component, Wait};
 use crate::infer::{self, DrawnComponent, Listing};
 use crate::model::clues::UnitCycle;
 use crate::model::dump::{DumpKind, GraphDump};
-use crate::terraform::address::{Address, Node, Object, Phase};
+use crate::terraform::address::{Address, Node, Phase};
 use crate::terraform::release::Release;
 
 /// The printed cycles, and the indexes of the errors that none of them explains.
@@ -147,11 +148,6 @@ fn settle_drawn(context: &Context, mut component: Component, drawn: &DrawnCompon
         ruled_out: &ruled_out,
     });
     FoundCycle { likeliest_cut: guess.likeliest_cut, ..Component { nodes: component.nodes, waits: guess.waits }.into() }
-}
-
-fn unit(path: &str) -> Node {
-    let address = Address { module: Vec::new(), object: Object::Opaque(path.to_owned()), key: None };
-    Node { name: path.to_owned(), address, phase: Phase::Plain }
 }
 
 fn ring_of_units(cycle: &UnitCycle) -> FoundCycle {

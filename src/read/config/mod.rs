@@ -17,9 +17,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-#[allow(unused_imports)] // TRANSITION
 pub use files::{STACK_FILE, UNIT_FILES, is_configuration_file, is_terragrunt_file, read as read_file};
-#[allow(unused_imports)] // TRANSITION
 pub use modules::{Layout, Modules};
 
 use crate::error::Error;
