@@ -1,6 +1,7 @@
 //! From inputs to report. Inputs are never modes: each settles more of the same facts.
 
 mod kinds;
+mod loader;
 mod repeats;
 mod root;
 pub(crate) mod roots;
@@ -25,15 +26,16 @@ use crate::model::config::Config;
 use crate::read::release as releases;
 use crate::report::{Coverage, Detail, Finding, Report};
 use crate::{Error, Inputs, Options, words};
+use loader::Loader;
 use root::{Analysis, Outcome};
-use roots::{Loader, Roots};
+use roots::Roots;
 use units::Units;
 
 /// Explains what the inputs hold. Finding nothing is an error unless they could have shown a fault.
 pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     let (clues, units) = (&inputs.clues, Units::read(inputs));
     let detected = releases::detect(clues, options.release);
-    let roots = roots::load(inputs, &units, options, detected)?;
+    let mut roots = roots::load(inputs, &units, options, detected)?;
     let (keep, deadline) = (Keep::new(&options.keep), Deadline::after(options.time_limit));
     let earlier = Loader::new(inputs.earlier.values().map(|folder| &**folder), &options.earlier_variables, detected);
     let analysis = Analysis { options, detected, providers: &clues.providers, earlier, keep, deadline };
@@ -65,20 +67,14 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
             [findings, warnings].map(|all| repeats::told_once(all, |root| folders.get(root).copied()));
     }
     findings.sort_by_key(urgency);
-    let coverage = coverage(clues, &roots, &units, options);
-    let unreadable = roots.unreadable.iter().into_group_map_by(|(_, error)| error.to_string());
-    let unreadable = unreadable
-        .into_values()
-        .sorted_by_key(|alike| &alike[0].0)
-        .map(|alike| words::roots::unreadable(&alike[0].1, &alike.iter().map(|(root, _)| *root).collect_vec()));
-    let unreadable = unreadable.collect_vec();
-    gaps.extend(
-        roots.gaps.into_iter().chain(of_inputs::unused(clues, unit_loops > 0)).map(|gap| words::inputs::gap(gap, tool)),
-    );
-    Ok(Report { findings, gaps: [unreadable, words::inputs::merged(gaps)].concat(), warnings, coverage, tool })
+    let of_inputs = std::mem::take(&mut roots.gaps).into_iter().chain(of_inputs::unused(clues, unit_loops > 0));
+    gaps.extend(of_inputs.map(|gap| words::inputs::gap(gap, tool)));
+    let gaps = [words::roots::unreadable(&roots.unreadable), words::inputs::merged(gaps)].concat();
+    let coverage = coverage(clues, &roots, &units, options, !gaps.is_empty());
+    Ok(Report { findings, gaps, warnings, coverage, tool })
 }
 
-fn coverage(clues: &Clues, roots: &Roots, units: &Units, options: &Options) -> Coverage {
+fn coverage(clues: &Clues, roots: &Roots, units: &Units, options: &Options, has_gaps: bool) -> Coverage {
     let configs = || roots.checked.iter().map(|root| &root.config);
     let lacks_module = |config: &&Config| config.calls.iter().any(|call| call.module.is_none());
     let mut covered = Covered::new(clues, configs(), options.since.clone());
@@ -86,7 +82,7 @@ fn coverage(clues: &Clues, roots: &Roots, units: &Units, options: &Options) -> C
     (covered.units, covered.unseen_units) = (units.tree.units.len(), units.unseen().count());
     let lacking = configs().filter(lacks_module).map(|config| &config.input);
     Coverage {
-        summary: words::roots::coverage(&covered),
+        summary: words::roots::coverage(&covered, has_gaps),
         roots: covered.roots,
         unchanged_roots: covered.unchanged,
         unreadable_roots: roots.unreadable.iter().map(|(root, _)| words::path(root)).collect(),

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::roots::{self, Loader, Root};
+use super::loader::Loader;
+use super::roots::{self, Root};
 use super::{kinds, since};
 use crate::deadline::Deadline;
 use crate::findings::keep::Keep;
@@ -48,16 +49,11 @@ impl Analysis<'_> {
         });
         let (options, revision) =
             (with_new_lines.as_ref().unwrap_or(self.options), self.options.since.as_deref().unwrap_or_default());
-        let (earlier, mut gaps) =
-            match root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier.load_earlier(root)) {
-                Ok(earlier) => (earlier, Vec::new()),
-                Err(error) => (
-                    None,
-                    vec![words::roots::earlier_unreadable(&error, directory.as_deref().unwrap_or_default(), revision)],
-                ),
-            };
+        let earlier = root.filter(|_| clues.states.is_empty()).map_or(Ok(None), |root| self.earlier.load_earlier(root));
+        let unreadable = |error| words::roots::earlier_unreadable(error, &graph.config.input, revision);
+        let mut gaps = Vec::from_iter(earlier.as_ref().err().map(unreadable));
         let folder = root.and_then(|root| root.folder);
-        let earlier = earlier.as_ref().zip(root.and_then(|root| root.earlier));
+        let earlier = earlier.iter().flatten().next().zip(root.and_then(|root| root.earlier));
         let earlier = earlier.map(|(config, folder)| Earlier { config, folder, revision });
         let context = Context {
             providers,

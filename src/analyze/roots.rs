@@ -4,21 +4,20 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::loader::Loader;
 use super::since::{self, Differences, Lines, Versions};
 use super::units::Units;
 use crate::findings::inputs::Gap;
-use crate::folder::{Folder, join_paths};
+use crate::folder::Folder;
 use crate::model::config::{Call, Config};
-use crate::read::config::{Modules, is_configuration_file, syntax};
+use crate::read::config::syntax;
 use crate::read::release::Detected;
 use crate::terraform::address::Address;
-use crate::terragrunt::{self, Place, Unit};
-use crate::{Error, Inputs, Options, Release, Variable, evaluate};
+use crate::terragrunt::{Place, Unit};
+use crate::{Error, Inputs, Options, Variable};
 
 /// How many addresses are looked up to choose between root modules.
 const MOST_ADDRESSES: usize = 200;
-/// How much is read of the file that names the selected workspace.
-const WORKSPACE_BYTES: u64 = 1024;
 
 pub struct Root<'a> {
     pub config: Config,
@@ -95,8 +94,13 @@ pub fn load<'a>(
             let directories = directories.chain(of_unit.iter().map(String::as_str));
             differences.among(Versions { now, earlier }, directories)
         });
+        // Which modules a root calls is unknown once it cannot be read, and the change may have broken one of them.
+        let was_unreadable =
+            |folder| Loader::new([folder].into_iter(), &[], detected).load(name, folder, unit).is_err();
+        let is_unchanged =
+            new_lines.is_none() && earlier.is_some_and(|folder| config.is_ok() || was_unreadable(folder));
         match config {
-            _ if skips_unchanged && earlier.is_some() && new_lines.is_none() => roots.unchanged += 1,
+            _ if skips_unchanged && is_unchanged => roots.unchanged += 1,
             Ok(config) => {
                 roots.checked.push(Root { config, folder: Some(now), unit: unit.zip(Some(place)), earlier, new_lines })
             }
@@ -118,43 +122,6 @@ pub fn load<'a>(
         }
     }
     Ok(roots)
-}
-
-/// Loads the root modules of one revision.
-pub struct Loader<'a> {
-    modules: Modules<'a>,
-    variables: &'a [Variable],
-    release: Option<Release>,
-}
-
-impl<'a> Loader<'a> {
-    pub fn new(folders: impl Iterator<Item = &'a dyn Folder>, variables: &'a [Variable], detected: Detected) -> Self {
-        Loader { modules: Modules::new(folders, evaluate::constant_text), variables, release: detected.named() }
-    }
-
-    pub fn load(&self, name: &str, folder: &dyn Folder, unit: Option<&Unit>) -> Result<Config, Error> {
-        let mut config = match unit.and_then(Unit::layout) {
-            Some(layout) => self.modules.load_laid_out(name, folder, self.release, layout)?,
-            None => self.modules.load(name, folder, self.release)?,
-        };
-        unit.inspect(|unit| unit.set_variables(&mut config));
-        let selected = folder.read(&join_paths(&folder.data_directory(), "environment"), WORKSPACE_BYTES);
-        config.variable_files.extend(selected.map(|name| Variable::Environment {
-            name: "terraform.workspace".to_owned(),
-            value: String::from_utf8_lossy(&name).trim().to_owned(),
-        }));
-        config.variable_files.extend_from_slice(self.variables);
-        Ok(config)
-    }
-
-    /// The root module at the earlier revision. `None` where it is new.
-    pub fn load_earlier(&self, root: &Root) -> Result<Option<Config>, Error> {
-        let Some(folder) = root.earlier else { return Ok(None) };
-        let unit = root.unit.map(|(unit, place)| terragrunt::same_unit(unit, &Place { folder, ..place.clone() }));
-        let unit = unit.transpose()?.flatten().filter(|unit| unit.layout().is_some());
-        let is_plain = || folder.list("").is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)));
-        (unit.is_some() || is_plain()).then(|| self.load(&root.config.input, folder, unit.as_ref())).transpose()
-    }
 }
 
 fn files(variables: &[Variable]) -> impl Iterator<Item = (&String, &Vec<u8>)> {

@@ -1,5 +1,6 @@
 //! What differs from an earlier revision: which root modules, and which lines.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -55,10 +56,7 @@ fn compare(versions: Versions, directory: &str) -> Option<Lines> {
         let names = folder.list(directory).unwrap_or_default().into_iter().filter(counts).sorted();
         let read =
             |name: &str| folder.read(&join_paths(directory, name), limits::CONFIG_FILE_BYTES).unwrap_or_default();
-        names
-            .map(|name| (read(&name), name))
-            .map(|(bytes, name)| (name, bytes))
-            .collect::<std::collections::BTreeMap<_, _>>()
+        names.map(|name| (name.clone(), read(&name))).collect::<BTreeMap<_, _>>()
     });
     // A new file may be an old one under another name.
     let gone =

@@ -34,14 +34,16 @@ impl Sources {
         for path in paths {
             if path.as_os_str() == "-" {
                 sources.standard_input = true;
-            } else if path.metadata().at(path)?.is_dir() {
-                sources.directories.push(path.components().collect());
-            } else if !is_part_of_root(path) {
+                continue;
+            }
+            let is_directory = path.metadata().at(path)?.is_dir();
+            if !is_directory && !is_part_of_root(path) {
                 sources.files.push(path.clone());
-            } else if excluded.below(Path::new("."))(path) {
+            } else if (!is_directory || paths.len() > 1) && excluded.below(Path::new("."))(path) {
                 is_any_excluded = true;
             } else {
-                sources.directories.push(disk::directory_of(path).to_owned());
+                let directory = if is_directory { path } else { disk::directory_of(path) };
+                sources.directories.push(directory.components().collect());
             }
         }
         if needs_directory && sources.directories.is_empty() && !is_any_excluded {

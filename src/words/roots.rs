@@ -1,5 +1,7 @@
 //! What is said of many root modules, of an earlier revision, and of what was covered.
 
+use itertools::Itertools;
+
 use super::{agreeing, count, expression, joined, list, listed, name, path, sentences, text};
 use crate::Error;
 use crate::findings::coverage::{Change, Covered};
@@ -32,7 +34,7 @@ pub fn new_lines(lines: &[&Location], root: &str, revision: &str) -> Text {
 }
 
 /// One line for a run that found nothing: what was looked at, and what was not.
-pub fn coverage(covered: &Covered) -> Text {
+pub fn coverage(covered: &Covered, has_gaps: bool) -> Text {
     let Covered { roots, blocks, not_installed, unchanged, unreadable, graphs, plans, change, since, .. } = covered;
     let some = |amount: usize, words: Text| (amount > 0).then_some(words);
     let details = [
@@ -57,7 +59,15 @@ pub fn coverage(covered: &Covered) -> Text {
         }))
         .collect();
     sentences([
-        some(places.len(), text!("No cycle found in {places}.", places = joined(&places, ", or in "))),
+        some(
+            places.len(),
+            text!(
+                "No {certain}cycle found in {places}{but}.",
+                certain = has_gaps.then_some("certain "),
+                places = joined(&places, ", or in "),
+                but = has_gaps.then_some(", but not everything could be checked"),
+            ),
+        ),
         some(plans.len(), text!("No replacement found in {inputs}.", inputs = listed(plans.iter().map(path)))),
         some(
             *unchanged,
@@ -81,8 +91,15 @@ pub fn coverage(covered: &Covered) -> Text {
     ])
 }
 
-/// The root modules all fail with that error.
-pub fn unreadable(error: &Error, roots: &[&str]) -> Gap {
+/// One gap for each error, however many root modules fail with it.
+pub fn unreadable(roots: &[(&str, Error)]) -> Vec<Gap> {
+    let by_error = roots.iter().into_group_map_by(|(_, error)| error.to_string()).into_values();
+    let gap =
+        |alike: Vec<&(&str, Error)>| failing_with(&alike[0].1, &alike.iter().map(|(root, _)| *root).collect_vec());
+    by_error.sorted_by_key(|alike| alike[0].0).map(gap).collect()
+}
+
+fn failing_with(error: &Error, roots: &[&str]) -> Gap {
     let (place, cause) = match error {
         Error::Syntax { file, line, column, message } => {
             (text!("{file}:{line}:{column}", file = path(file), line, column), expression(message))

@@ -39,6 +39,7 @@ fn patterns_are_those_of_gitignore() {
         assert_eq!(project.tfknot(&["-r", "--exclude", pattern, "-f", "json"]).roots(), left, "{pattern}");
     }
     assert_eq!(project.tfknot(&["examples/main.tf", "--exclude", "examples"]).status, 0);
+    assert_eq!(project.tfknot(&["a", "examples", "--exclude", "examples", "-f", "json"]).roots(), ["a"]);
     assert_eq!(project.tfknot(&["-r", "--exclude", "a[b"]).status, 2);
 }
 
@@ -96,6 +97,7 @@ fn a_missing_module_matters_only_if_a_loop_could_pass_through_it() {
     project.write("a/main.tf", &fed);
     let possible = project.tfknot(&["-r"]);
     assert!(possible.status == 0 && possible.stderr.contains("a/main.tf:6"), "{}", possible.stderr);
+    assert!(possible.stderr.contains("No certain cycle"), "{}", possible.stderr);
     assert_eq!(project.tfknot(&["-r", "--strict"]).status, 2);
 }
 

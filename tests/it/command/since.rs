@@ -85,6 +85,15 @@ fn a_variable_file_has_its_own_content_at_each_revision() {
 }
 
 #[test]
+fn a_change_that_breaks_a_called_module_reaches_its_callers() {
+    let project =
+        repository(&[("envs/a/main.tf", "module \"m\" {\n  source = \"../../m\"\n}\n"), ("m/main.tf", HEALTHY)]);
+    project.write("m/main.tf", "{");
+    let ran = project.tfknot(&["-r", "envs", "--since", "main"]);
+    assert!(ran.status == 2 && ran.stderr.contains("m/main.tf:1:"), "{}", ran.stderr);
+}
+
+#[test]
 fn line_ends_that_git_converts_are_no_change() {
     let project = repository(&[("main.tf", LOOP)]);
     project.write("main.tf", &LOOP.replace('\n', "\r\n"));

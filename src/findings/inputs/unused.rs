@@ -1,87 +1,16 @@
-//! What the inputs themselves leave open, whatever was found in them.
+//! The inputs that add nothing to the answer, and those that cannot support an all-clear.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::{Gap, Lack, Shortfall, cycles};
 use crate::graph;
 use crate::model::clues::{Clues, Problem};
 use crate::model::config::{Config, Module};
 use crate::model::dump::{DumpKind, GraphDump};
 use crate::model::state::State;
-use crate::rebuild::{self, ConfigGraph, PossibleCycle};
-use crate::report::{Address, Cycle, Detail, Finding, Location};
-
-pub enum Gap {
-    /// A saved plan holds other files than the directory does.
-    PlanOfOtherFiles {
-        plan: String,
-        directory: String,
-    },
-    ModulesNotInstalled {
-        directory: String,
-        modules: Vec<String>,
-    },
-    /// They all pass through the same modules.
-    PossibleCycles {
-        directory: String,
-        cycles: Vec<PossibleCycle>,
-    },
-    /// The configuration declares none of the state's objects.
-    StateOfOtherRoot {
-        state: String,
-        directory: String,
-    },
-    Unused(Shortfall),
-}
-
-/// An input that was understood, and what keeps it from showing a fault.
-pub struct Shortfall {
-    pub input: String,
-    pub lack: Lack,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lack {
-    SimplifiedGraph,
-    GraphCutShort,
-    NoUnitNames,
-    /// Terragrunt leaves the units that loop out of its graph.
-    PrunedUnitGraph,
-    NoCycleNames,
-    PartOfPlan,
-    StateAlone,
-    /// Another state was given after it.
-    SecondState,
-    /// It is a graph with no cycle, beside an input that shows one.
-    OtherGraph,
-    /// It tells of a failure of another kind.
-    OtherError,
-    Empty,
-}
-
-/// Only those that the steps of a cycle lie in, or that a loop could pass through by a line that `is_new`.
-pub fn modules_not_installed(graph: &ConfigGraph, found: &[Finding], is_new: impl Fn(&Location) -> bool) -> Vec<Gap> {
-    let steps = cycles(found).flat_map(|cycle| &cycle.nodes);
-    let directory = || graph.config.input.clone();
-    let hidden = steps.filter(|step| graph.is_hidden(&step.address)).map(|step| step.address.module_path() + ".");
-    let hidden = hidden.unique().collect_vec();
-    let missing = graph.config.calls.iter().filter(|call| call.module.is_none()).map(|call| &call.path);
-    let holds_step = |path: &&String| hidden.iter().any(|step| step.starts_with(&format!("{path}.")));
-    let modules = missing.filter(holds_step).cloned().collect_vec();
-    let is_told = |cycle: &PossibleCycle| cycle.modules.iter().all(|module| modules.contains(&module.to_string()));
-    let possible =
-        rebuild::possible_cycles(graph).into_iter().filter(|cycle| !is_told(cycle) && cycle.lines.iter().any(&is_new));
-    let alike = possible.into_group_map_by(|cycle| cycle.modules.iter().cloned().collect::<BTreeSet<_>>());
-    let possible = alike.into_values().sorted_by(|a, b| a[0].lines.cmp(&b[0].lines));
-    let possible = possible.map(|cycles| Gap::PossibleCycles { directory: directory(), cycles });
-    let in_cycles = (!modules.is_empty()).then(|| Gap::ModulesNotInstalled { directory: directory(), modules });
-    in_cycles.into_iter().chain(possible).collect()
-}
-
-fn cycles(found: &[Finding]) -> impl Iterator<Item = &Cycle> {
-    found.iter().filter_map(|finding| if let Detail::Cycle(cycle) = &finding.detail { Some(cycle) } else { None })
-}
+use crate::report::{Address, Detail, Finding};
 
 /// The inputs that could have been of use, but had no part in what was found, or in finding nothing.
 pub fn passed_over(clues: &Clues, config: Option<&Config>, found: &[Finding]) -> Vec<Gap> {
@@ -91,12 +20,12 @@ pub fn passed_over(clues: &Clues, config: Option<&Config>, found: &[Finding]) ->
     let unexplained = clues.unexplained_errors().counts_by(|error| &error.input);
     let explained = clues.diagnostics.iter().map(|error| &error.input).counts();
     let explained = explained.into_iter().filter(|(input, count)| unexplained.get(input) != Some(count));
-    let is_cyclic = |graph: &GraphDump| !graph.red.is_empty() || has_loop(graph);
     let is_idle = |graph: &&GraphDump| {
         graph.kind == DumpKind::Dot
             && clues.cycles.len() + clues.graphs.len() > 1
             && cycles(found).next().is_some()
-            && !is_cyclic(graph)
+            && graph.red.is_empty()
+            && !has_loop(graph)
     };
     let (idle_graphs, graphs): (Vec<_>, Vec<_>) = clues.graphs.iter().partition(is_idle);
     let (plans, parts): (Vec<_>, Vec<_>) = clues.plans.iter().partition(|plan| plan.complete || has_changes);
