@@ -71,7 +71,8 @@ impl Comparison<'_> {
         }
         let has_no_default = attribute.is_some_and(|it| {
             let is_collection = matches!(it.kind, Kind::Map | Kind::Set | Kind::List | Kind::Dynamic);
-            is_collection && !it.computed && !(it.is_single && self.with_state) && !set.is_unknown()
+            // No schema says whether the provider fills in a block that is left out.
+            is_collection && !it.computed && !(it.is_block && (new.is_null() || it.is_single)) && !set.is_unknown()
         });
         vec![difference(path, old, new, has_no_default || new.is_after_apply())]
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Doubt, Forecast};
+use super::{Doubt, Forecast, Open};
 use crate::deadline::Deadline;
 use crate::graph::Component;
 use crate::model::plan::{Action, Change, Plan};
@@ -18,8 +18,8 @@ const MOST_TRIED: usize = 24;
 pub struct Condition {
     pub block: Address,
     pub action: Action,
-    /// `None` where it only follows from a doubt about another block.
-    pub doubt: Option<Doubt>,
+    /// What is not known, about this block or one that it follows from.
+    pub doubt: Option<(Address, Doubt)>,
     pub variables: Vec<String>,
 }
 
@@ -47,9 +47,9 @@ impl Forecast {
         for changes in self.worst_cases(possible) {
             if let Some(cycle) = self.cycle(&blocks, &changes)? {
                 let needed = self.needed(&blocks, changes, &cycle, deadline)?;
-                let of_block = |it: &Change| Some((it.address.as_ref()?.without_keys(), it.action));
-                let condition = |it: &Change| Some(self.condition(&blocks, of_block(it)?.0, it));
-                return Ok(needed.iter().unique_by(|it| of_block(it)).filter_map(condition).collect());
+                let by_block =
+                    needed.iter().filter_map(|it| Some((it.address.as_ref()?.without_keys(), it.action))).unique();
+                return Ok(by_block.map(|(block, action)| self.condition(&blocks, block, action)).collect());
             }
         }
         Ok(Vec::new())
@@ -99,24 +99,33 @@ impl Forecast {
         Ok(needed)
     }
 
-    fn condition(&self, blocks: &Blocks, block: Address, change: &Change) -> Condition {
-        let (name, action) = (block.to_string(), change.action);
-        let own = self.open.iter().filter(|open| open.address.block() == name);
-        let own = own
-            .filter(|open| match &open.doubt {
-                Doubt::Leaves | Doubt::Exists => action == Action::Delete || open.doubt == Doubt::Exists,
-                Doubt::Changes(path) | Doubt::Replaces(path) => {
-                    action == Action::Update || change.forced_by.contains(path)
-                }
-            })
-            .collect_vec();
+    fn condition(&self, blocks: &Blocks, block: Address, action: Action) -> Condition {
+        let name = block.to_string();
+        let changes = self.possible.iter().flat_map(|plan| &plan.changes);
+        let forcing: FxHashMap<_, _> = changes.filter_map(|it| Some((it.address.as_ref()?, &it.forced_by))).collect();
         let awaited = blocks.named(&name).map_or(&[][..], |block| blocks.configured_dependencies(block));
+        let plays_a_part = |open: &&Open| match &open.doubt {
+            Doubt::Leaves => action == Action::Delete,
+            Doubt::Exists => true,
+            Doubt::Changes(path) | Doubt::Replaces(path) => {
+                action == Action::Update
+                    || action != Action::Delete && forcing.get(&*open.address).is_some_and(|it| it.contains(path))
+            }
+        };
         let is_awaited =
-            |address: &Address| blocks.named(&address.block()).is_some_and(|it| awaited.binary_search(&it).is_ok());
-        let upstream = self.open.iter().filter(|open| own.is_empty() && is_awaited(&open.address));
-        let variables = own.iter().copied().chain(upstream).flat_map(|open| open.variables.iter().cloned());
-        let weight = |open: &&&super::Open| (open.variables.is_empty(), !matches!(open.doubt, Doubt::Replaces(_)));
-        let doubt = own.iter().min_by_key(weight).map(|open| open.doubt.clone());
-        Condition { block, action, doubt, variables: variables.sorted().dedup().collect() }
+            |open: &&Open| blocks.named(&open.address.block()).is_some_and(|it| awaited.binary_search(&it).is_ok());
+        let mut doubts =
+            self.open.iter().filter(|open| open.address.block() == name).filter(plays_a_part).collect_vec();
+        if doubts.is_empty() {
+            doubts = self.open.iter().filter(is_awaited).filter(plays_a_part).collect();
+        }
+        let variables = doubts.iter().flat_map(|open| open.variables.iter().cloned()).sorted().dedup().collect();
+        let clearest = doubts.into_iter().min_by_key(|open| open.variables.is_empty());
+        Condition {
+            block,
+            action,
+            doubt: clearest.map(|open| (open.address.without_keys(), open.doubt.clone())),
+            variables,
+        }
     }
 }

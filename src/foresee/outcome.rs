@@ -148,11 +148,15 @@ impl Objects for Planner<'_, '_> {
         let configured = evaluator.configured(instance, name);
         let schema = self.providers.attribute(if is_managed { Class::Resource } else { Class::Data }, type_name, name);
         let is_computed = configured.is_none() && schema.is_none_or(|attribute| attribute.computed);
+        let is_fixed = || {
+            matches!(name.rsplit('_').next(), Some("id" | "arn")) && !name.contains("version")
+                || self.providers.replaces(type_name, name) == Some(true)
+        };
         let unknown = || Value::computed("changed", [&Value::of_attribute(address, name)]);
         match (outcome.object.filter(|_| stays), outcome.action) {
             (Some(_), Action::Update) if (type_name, name) == ("terraform_data", "output") => unknown().after_apply(),
             // Some are worked out anew in an update, such as a version.
-            (Some(object), Action::Update) if is_computed && !matches!(name, "id" | "arn") => {
+            (Some(object), Action::Update) if is_computed && !is_fixed() => {
                 let may_change =
                     self.falls_badly(address, Doubt::Changes(Path(vec![plan::Step::Name(name.into())])), &Marks::NONE);
                 if may_change { unknown() } else { self.before.attribute(object, name) }

@@ -136,7 +136,9 @@ fn give(variables: &[&String], plan: &Text) -> Text {
 fn change(condition: &Condition) -> Text {
     let block = &condition.block;
     match condition.action {
-        Action::Delete if condition.doubt == Some(Doubt::Exists) => text!("{block} has an instance to destroy", block),
+        Action::Delete if matches!(condition.doubt, Some((_, Doubt::Exists))) => {
+            text!("{block} has an instance to destroy", block)
+        }
         Action::Delete | Action::Forget => text!("{block} loses an instance", block),
         Action::Create => text!("{block} gains an instance", block),
         Action::Read => text!("{block} is read during the apply", block),
@@ -146,8 +148,8 @@ fn change(condition: &Condition) -> Text {
 }
 
 fn doubt(condition: &Condition) -> Option<Text> {
-    let block = &condition.block;
-    Some(match condition.doubt.as_ref()? {
+    let (block, doubt) = condition.doubt.as_ref()?;
+    Some(match doubt {
         Doubt::Leaves | Doubt::Exists => text!("which instances {block} has is not known.", block),
         Doubt::Changes(path) | Doubt::Replaces(path) if path.0.is_empty() => return None,
         Doubt::Changes(path) => text!("whether {path} of {block} changes is not known.", path = argument(path), block),
