@@ -53,6 +53,7 @@ fn values_pass_through_modules_and_resources() {
     assert_eq!(shown(&config, "values(module.m)[*].name"), r#"["P","Q"]"#);
     assert_eq!(shown(&config, "a_b.first.*.name[1]"), r#""x-eu-c""#);
     assert_eq!(shown(&config, "try(a_b.first[2].id, length(a_b.first[*].id))"), "2");
+    assert_eq!(shown(&config, "length(slice(a_b.first[0].zones, 1, 3))"), "2");
     let evaluator = Evaluator::new(&config);
     let instances = evaluator.instances(&Address::parse("module.m.a_b.inner")).unwrap();
     assert_eq!((instances.len(), instances[3].to_string()), (4, r#"module.m["q"].a_b.inner[1]"#.into()));
@@ -189,9 +190,6 @@ fn most_counts_in_the_examples_of_public_modules_are_known() {
                     let is_known =
                         |path: &String| !evaluator.repetition(&Address::parse(&join(path, &item.name))).is_unknown();
                     known.push(outer.iter().all(is_known));
-                    if std::env::var_os("WHY").is_some() && !outer.iter().all(is_known) {
-                        println!("? {} {}", call.path, item.name);
-                    }
                 }
             }
         }

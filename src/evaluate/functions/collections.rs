@@ -56,7 +56,7 @@ pub fn by_shape(name: &str, arguments: &[Value]) -> Answer {
     let lists = || arguments.iter().map(items).collect::<Answer<Vec<_>>>();
     let keys = |map: &Value| Ok(valid(map.entries())?.keys().cloned().collect_vec());
     let values = |map: &Value| Ok(valid(map.entries())?.values().cloned().collect_vec());
-    let is_ordered = matches!(name, "concat" | "slice" | "zipmap");
+    let is_ordered = matches!(name, "concat" | "slice");
     valid((!is_ordered || !arguments.iter().any(|it| matches!(it.data, Data::Set(_)))).then_some(()))?;
     // Unknown members of a set may turn out to be equal.
     if arguments.iter().any(|it| matches!(&it.data, Data::Set(set) if set.members.len() > 1 && !it.is_known())) {

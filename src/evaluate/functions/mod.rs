@@ -55,6 +55,15 @@ fn apply(scope: &mut Scope, name: &str, values: Vec<Value>) -> Outcome {
     match (name, &values[..]) {
         ("lookup", [map, key, default @ ..]) => return collections::lookup(scope, map, key, default.first()),
         ("element", [list, index]) => return collections::element(scope, list, index),
+        // As for the first few zones of a region, the length is known although the list is not.
+        ("slice", [list, start, end]) if list.is_unknown() && !list.is_after_apply() => {
+            if let Some((from, to)) =
+                start.to_index().zip(end.to_index()).filter(|(from, to)| from <= to && *to <= 1024)
+            {
+                let items = (from..to).map(|index| Value::computed("[]", [list, &index.into()]));
+                return Ok(Value::list(items).with(&start.marks).with(&end.marks));
+            }
+        }
         ("join", [_, list]) if list.items().is_some_and(|items| items.len() == 1 && items[0].is_unknown()) => {
             return scope.member(list, &0usize.into());
         }

@@ -31,7 +31,7 @@ fn version_4() -> String {
 }
 
 #[test]
-fn version_4_gives_flags_and_keeps_only_plain_values_of_counted_instances() {
+fn version_4_gives_flags_and_searches_only_plain_values() {
     let state = &read(version_4()).states[0];
     assert_eq!(
         objects(state),
