@@ -141,10 +141,7 @@ fn what_expands_hugely_is_unknown_and_leaves_the_rest_known() {
 #[test]
 fn a_known_value_is_the_one_that_terraform_gives() {
     let config = configuration(&[("main.tf", include_str!("../../tests/differential/console/main.tf"))]);
-    let answers = std::env::var("ANSWERS")
-        .map_or(include_str!("../../tests/differential/console/answers.txt").to_owned(), |it| {
-            std::fs::read_to_string(it).unwrap()
-        });
+    let answers = include_str!("../../tests/differential/console/answers.txt");
     let (mut wrong, mut unknown) = (Vec::new(), Vec::new());
     for (expression, answer) in answers.lines().tuples() {
         match value(&config, &format!("try(jsonencode({expression}), \"error\")")).as_text() {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::fix::worded;
 use super::lists::capitalised;
 use super::{Worded, address, agreeing, attribute, count, listed, moves, quoted, sentences, text};
-use crate::findings::foresight::{Cause, Gap, Warning};
+use crate::findings::foresight::{Cause, Gap, Moved, Warning};
 use crate::foresee::{Condition, Doubt, Premises};
 use crate::model::plan::{Action, Change, Path};
 use crate::report::{self, Certainty, Code, Detail, Replacement, Text};
@@ -13,7 +13,14 @@ use crate::terraform::release::Tool;
 
 const REPLACEMENTS_TOLD: usize = 3;
 
-pub fn warning(found: Warning) -> report::Finding {
+pub fn warning(warning: Warning) -> report::Finding {
+    match warning {
+        Warning::Moved(found) => moved(found),
+        Warning::Collision(found, release) => super::collision::finding(found, release),
+    }
+}
+
+fn moved(found: Moved) -> report::Finding {
     let (lost, hedge) = (&found.subject, (found.certainty == Certainty::Inferred).then_some("probably "));
     let objects = if let [only] = &lost[..] { only.text() } else { count(lost.len(), "object") };
     let (code, cause, what, why) = match &found.cause {

@@ -77,7 +77,9 @@ fn a_cycle_in_a_release_that_is_not_assumed_is_a_gap() {
 #[test]
 fn a_replacement_passes_down_through_ids_and_triggers() {
     let origin = |version| format!("resource \"terraform_data\" \"origin\" {{ triggers_replace = {version} }}\n");
-    for link in ["triggers_replace = terraform_data.origin.id", "lifecycle { replace_triggered_by = [terraform_data.origin] }"] {
+    for link in
+        ["triggers_replace = terraform_data.origin.id", "lifecycle { replace_triggered_by = [terraform_data.origin] }"]
+    {
         let before = origin(1) + &key(link, true);
         assert_eq!(answer(&change(&before, &(origin(2) + &key(link, false)))), "cycles");
         assert_eq!(answer(&change(&before, &(origin(1) + &key(link, false)))), "cannot");
@@ -98,7 +100,8 @@ fn a_default_is_a_doubt_while_a_variable_file_could_override_it() {
 #[test]
 fn the_provider_decides_between_a_replacement_and_an_update() {
     let stack = |kind: &str, arguments: &str, has_user: bool| {
-        let user = format!("resource \"aws_instance\" \"user\" {{\n vpc_security_group_ids = [{kind}.it.id]\n {CBD}\n}}\n");
+        let user =
+            format!("resource \"aws_instance\" \"user\" {{\n vpc_security_group_ids = [{kind}.it.id]\n {CBD}\n}}\n");
         format!("resource \"{kind}\" \"it\" {{\n{arguments}\n}}\n{}", if has_user { &user } else { "" })
     };
     let answer = |kind, before, after| answer(&change(&stack(kind, before, true), &stack(kind, after, false)));
@@ -116,15 +119,18 @@ fn a_module_that_is_not_installed_is_a_gap_only_if_its_call_changes() {
 }
 
 fn state(triggers: Value, tainted: bool) -> String {
-    let resource = |name, instance| json!({ "mode": "managed", "type": "terraform_data", "name": name, "instances": [instance] });
+    let resource =
+        |name, instance| json!({ "mode": "managed", "type": "terraform_data", "name": name, "instances": [instance] });
     let attributes = json!({ "id": "k", "triggers_replace": { "value": triggers, "type": "string" } });
-    let user = json!({ "attributes": { "id": "u" }, "dependencies": ["terraform_data.key"], "create_before_destroy": true });
+    let user =
+        json!({ "attributes": { "id": "u" }, "dependencies": ["terraform_data.key"], "create_before_destroy": true });
     let resources = [
         resource("other", json!({ "attributes": { "id": "hunter2" } })),
         resource("key", json!({ "attributes": attributes, "status": tainted.then_some("tainted") })),
         resource("user", user),
     ];
-    json!({ "version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "l", "resources": resources }).to_string()
+    json!({ "version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "l", "resources": resources })
+        .to_string()
 }
 
 #[test]
@@ -152,7 +158,8 @@ fn warnings(before: &str, after: &str) -> String {
 #[test]
 fn a_shifted_list_is_a_warning() {
     let queues = |names: &str| {
-        let block = "resource \"aws_sqs_queue\" \"q\" {\n count = length(local.names)\n name = local.names[count.index]\n}";
+        let block =
+            "resource \"aws_sqs_queue\" \"q\" {\n count = length(local.names)\n name = local.names[count.index]\n}";
         format!("locals {{ names = split(\" \", \"{names}\") }}\n{block}")
     };
     let warning = warnings(&queues("red green blue"), &queues("green blue"));
@@ -163,10 +170,14 @@ fn a_shifted_list_is_a_warning() {
 
 #[test]
 fn a_rename_without_a_moved_block_is_a_warning() {
-    let subnet = |name: &str, more: &str| format!("resource \"aws_subnet\" \"{name}\" {{\n cidr_block = \"10.0.0.0/24\"\n{more}\n}}\n");
+    let subnet = |name: &str, more: &str| {
+        format!("resource \"aws_subnet\" \"{name}\" {{\n cidr_block = \"10.0.0.0/24\"\n{more}\n}}\n")
+    };
     let moved = "moved {\n from = aws_subnet.a\n to = aws_subnet.b\n}";
     assert!(warnings(&subnet("a", ""), &subnet("b", "")).contains("aws_subnet.a is now aws_subnet.b"));
-    assert!(warnings(&subnet("a", ""), &subnet("a", "for_each = toset([\"x\"])")).contains("is now aws_subnet.a[\"x\"]"));
+    assert!(
+        warnings(&subnet("a", ""), &subnet("a", "for_each = toset([\"x\"])")).contains("is now aws_subnet.a[\"x\"]")
+    );
     assert_eq!(warnings(&subnet("a", ""), &(subnet("b", "") + moved)), "");
     assert_eq!(warnings(&subnet("a", ""), &subnet("a", "count = 1")), "");
     assert_eq!(warnings(&subnet("a", ""), &subnet("b", "").replace("10.0", "10.1")), "");
@@ -174,7 +185,9 @@ fn a_rename_without_a_moved_block_is_a_warning() {
 
 #[test]
 fn creating_first_under_a_fixed_name_is_a_warning() {
-    let group = |name: &str, version| format!("resource \"aws_security_group\" \"g\" {{\n{name}\n description = \"v{version}\"\n {CBD}\n}}");
+    let group = |name: &str, version| {
+        format!("resource \"aws_security_group\" \"g\" {{\n{name}\n description = \"v{version}\"\n {CBD}\n}}")
+    };
     let fixed = "name = \"web\"";
     assert!(warnings(&group(fixed, 1), &group(fixed, 2)).contains("need the name that the old one still has"));
     assert_eq!(warnings(&group(fixed, 1), &group("name = \"web-2\"", 2)), "");

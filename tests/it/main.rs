@@ -5,6 +5,7 @@ mod config_fixes;
 mod configuration;
 mod destroy_fixes;
 mod dot;
+mod foresight;
 mod human_formats;
 mod inference;
 mod intake;

@@ -3,7 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
+use md5::Md5;
 use regex::{Captures, Regex, RegexBuilder};
+use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
 use super::{Answer, Refusal, format, items, string, valid, whole, within_limit};
@@ -56,6 +58,8 @@ pub fn call(name: &str, arguments: &[Value]) -> Answer {
         }
         ("base64encode", _) => STANDARD.encode(&*text(0)?).into(),
         ("base64decode", _) => valid(String::from_utf8(valid(STANDARD.decode(&*text(0)?).ok())?).ok())?.into(),
+        ("md5", _) => format!("{:02x}", Md5::digest(&*text(0)?).iter().format("")).into(),
+        ("sha1", _) => format!("{:02x}", Sha1::digest(&*text(0)?).iter().format("")).into(),
         ("sha256", _) => format!("{:02x}", Sha256::digest(&*text(0)?).iter().format("")).into(),
         ("base64sha256", _) => STANDARD.encode(Sha256::digest(&*text(0)?)).into(),
         ("jsonencode", [value]) => json(value)?.into(),

@@ -2,7 +2,7 @@
 
 mod warnings;
 
-pub use warnings::{Cause, Warning};
+pub use warnings::{Cause, Moved, Warning};
 
 use itertools::Itertools;
 
@@ -50,7 +50,11 @@ pub fn forecast(context: &Context) -> Option<Forecast> {
 }
 
 /// The warnings, and why finding no cycle is no all-clear.
-pub fn find(context: &Context, forecast: Option<&Forecast>, cycles: &[cycle::Finding]) -> Found<Warning, Gap> {
+pub fn find<'a>(
+    context: &Context<'a>,
+    forecast: Option<&'a Forecast>,
+    cycles: &[cycle::Finding],
+) -> Found<Warning<'a>, Gap> {
     let Some(forecast) = forecast else {
         let is_asked = baseline(context).is_some() && cycles.is_empty();
         let is_old = !context.release().has(Switch::TransitiveDependencies);

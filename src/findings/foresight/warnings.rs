@@ -8,13 +8,20 @@ use rustc_hash::FxHashSet;
 use crate::edit::Declared;
 use crate::evidence::Certainty;
 use crate::findings::moves::{self, Assumption, Remedy, Rename, Shift, Shifts};
-use crate::findings::{Context, Finding};
+use crate::findings::{Context, Finding, collision};
 use crate::foresee::Forecast;
 use crate::model::plan::Action;
+use crate::source::Location;
 use crate::terraform::address::{Address, Object};
+use crate::terraform::release::Release;
+
+pub enum Warning<'a> {
+    Moved(Moved),
+    Collision(collision::Finding<'a>, Release),
+}
 
 /// The subject is the objects that would be destroyed although they are meant to stay.
-pub type Warning = Finding<Vec<Address>, Cause, Remedy, Assumption>;
+pub type Moved = Finding<Vec<Address>, Cause, Remedy, Assumption>;
 
 pub enum Cause {
     Shifted(Arc<Shift>),
@@ -22,13 +29,15 @@ pub enum Cause {
 }
 
 /// `cycling` are the blocks in the cycles that are reported, whose findings tell of the same causes.
-pub fn find(context: &Context, forecast: &Forecast, cycling: &FxHashSet<String>) -> Vec<Warning> {
+pub fn find<'a>(context: &Context<'a>, forecast: &'a Forecast, cycling: &FxHashSet<String>) -> Vec<Warning<'a>> {
     let mut all = shifted(context, forecast);
     all.extend(renamed(context, forecast));
     all.retain(|warning| {
         !warning.subject.is_empty() && !warning.subject.iter().any(|it| cycling.contains(&it.block()))
     });
-    all
+    let collisions =
+        collision::in_plan(context, &forecast.sure).into_iter().map(|it| Warning::Collision(it, context.release()));
+    all.into_iter().map(Warning::Moved).chain(collisions).collect()
 }
 
 fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterator<Item = &Address> {
@@ -37,7 +46,7 @@ fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterato
     changes.filter_map(|change| change.address.as_ref())
 }
 
-fn shifted(context: &Context, forecast: &Forecast) -> Vec<Warning> {
+fn shifted(context: &Context, forecast: &Forecast) -> Vec<Moved> {
     let destroyed = with(forecast, |action| action == Action::Delete || action.replaces()).collect_vec();
     if !with(forecast, Action::replaces).any(|address| address.counters().next().is_some()) {
         return Vec::new();
@@ -57,7 +66,7 @@ fn shifted(context: &Context, forecast: &Forecast) -> Vec<Warning> {
     Shifts::find(context, Some(&forecast.stored.state), Some(&forecast.sure)).iter().map(warning).collect()
 }
 
-fn renamed(context: &Context, forecast: &Forecast) -> Option<Warning> {
+fn renamed(context: &Context, forecast: &Forecast) -> Option<Moved> {
     let renames = moves::renames_in(context, Some(&forecast.stored.state), &forecast.sure, &forecast.look_alikes);
     let gone = with(forecast, |action| action == Action::Delete);
     Some(Finding {
@@ -71,7 +80,7 @@ fn renamed(context: &Context, forecast: &Forecast) -> Option<Warning> {
 }
 
 /// The block of an address, or else the innermost call around it that is in the user's own files.
-fn own_block(context: &Context, address: &Address) -> Option<crate::source::Location> {
+fn own_block(context: &Context, address: &Address) -> Option<Location> {
     let calls = (1..=address.module.len()).rev();
     let calls =
         calls.map(|depth| Address { module: address.module[..depth].to_vec(), object: Object::Module, key: None });
