@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { answered, clipboard, download, folderOf, foundingPaste, markupKey, markupPaste, pageTests, paste } from "./support.js";
-import { root, tfknot } from "./support.js";
+import { playground, root, tfknot } from "./support.js";
 
 const pageTest = await pageTests();
 const shortPaste = "Error: Cycle: local.b (expand), local.c (expand)\n";
 const longPaste = `${"Still creating... [10s elapsed]\n".repeat(50_000)}${foundingPaste}`;
+
+test("the page is under 3 MB gzipped", () => {
+  const bytes = gzipSync(readFileSync(playground)).length;
+  assert(bytes < 3e6, `${bytes} bytes`);
+});
 
 pageTest("a paste is explained with no click, and says what would help next", async (page) => {
   await paste(page, foundingPaste);
