@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::loader::Loader;
 use super::since::{self, Differences, Lines, Versions};
-use super::units::Units;
+pub use super::units::Units;
 use crate::findings::inputs::Gap;
 use crate::folder::Folder;
 use crate::model::config::{Call, Config};

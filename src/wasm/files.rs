@@ -71,6 +71,10 @@ impl Folder for Directory {
         self.listing.names.list(&self.identity(directory))
     }
 
+    fn directories(&self, directory: &str) -> Vec<String> {
+        self.listing.names.directories(&self.identity(directory))
+    }
+
     fn read(&self, path: &str, at_most: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.listing

@@ -112,7 +112,8 @@ impl Session {
         }
         inputs.names.extend_from_slice(&files.names);
         self.folder_use = repository.as_ref().map(|it| it.add_to(&mut inputs, paste, root, removed, &mut self.notes));
-        let options = Options { variables: files.variables.clone(), ..Options::default() };
+        let options =
+            Options { variables: files.variables.clone(), roots_only: inputs.roots.len() > 1, ..Options::default() };
         if inputs.roots.is_empty() && !options.variables.is_empty() {
             self.notes.push(Note::VariablesUnused);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::files::{Directory, Listing};
-use crate::analyze::roots;
+use crate::analyze::roots::{self, Units};
 use crate::model::config::Config;
 use crate::read::release;
 use crate::words::page::{self, Note};
@@ -14,6 +14,8 @@ use crate::{Error, Folder, Inputs, Options, is_configuration_file};
 
 pub struct Repository {
     listing: Arc<Listing>,
+    /// Those with configuration, called modules and Terragrunt's units included.
+    directories: Vec<String>,
     /// By path. One that cannot be read has no configuration, and says why when it is chosen.
     roots: Vec<(String, Option<Config>)>,
 }
@@ -31,13 +33,15 @@ pub struct FolderUse {
 
 impl Repository {
     pub fn new(paths: Vec<String>) -> Result<Repository, Error> {
-        let mut repository = Repository { listing: Arc::new(Listing::new(paths)), roots: Vec::new() };
-        let files = repository.listing.paths().filter_map(|path| path.rsplit_once('/'));
+        let listing = Arc::new(Listing::new(paths));
+        let files = listing.paths().filter_map(|path| path.rsplit_once('/'));
         let directories = files.filter(|(directory, name)| is_configuration_file(name) && !directory.contains("/."));
-        let mut inputs = Inputs::default();
-        directories.map(|(directory, _)| directory).unique().for_each(|path| repository.add_root(path, &mut inputs));
+        let directories = directories.map(|(directory, _)| directory).unique().map(str::to_owned).collect();
+        let (mut repository, mut inputs) = (Repository { listing, directories, roots: Vec::new() }, Inputs::default());
+        repository.add_all(&mut inputs);
+        let units = Units::read(&inputs);
         let options = Options { roots_only: true, ..Options::default() };
-        let found = roots::load(&inputs, &options, release::detect(&inputs.clues, None))?;
+        let found = roots::load(&inputs, &units, &options, release::detect(&inputs.clues, None))?;
         let read = found.checked.into_iter().map(|root| (root.config.input.clone(), Some(root.config)));
         repository.roots = read.chain(found.unreadable.iter().map(|&(path, _)| (path.to_owned(), None))).collect();
         repository.roots.sort_by(|a, b| a.0.cmp(&b.0));
@@ -56,7 +60,9 @@ impl Repository {
         let paths = self.roots.iter().map(|(path, _)| path.as_str()).collect_vec();
         let (chosen, likeliest) = (chosen.filter(|root| paths.contains(root)), self.likeliest(inputs, paste));
         let only = paths.iter().copied().exactly_one().ok();
-        let (root, is_alone) = (chosen.or(only).or(likeliest), inputs.names.is_empty());
+        let spans_units = !inputs.clues.unit_cycles.is_empty();
+        let is_about_all = inputs.names.is_empty() || spans_units || paths.is_empty();
+        let root = chosen.or(only.or(likeliest).filter(|_| !spans_units));
         let mut state = None;
         match root {
             Some(root) => {
@@ -68,12 +74,16 @@ impl Repository {
                 state = own_state.filter(|state| self.add_state(state, inputs, notes));
                 self.add_root(root, inputs);
             }
-            None if paths.is_empty() => notes.push(Note::NoConfiguration),
-            None if is_alone => paths.iter().for_each(|path| self.add_root(path, inputs)),
+            None if self.directories.is_empty() => notes.push(Note::NoConfiguration),
+            None if is_about_all => self.add_all(inputs),
             None => notes.push(Note::ChooseRoot(paths.len())),
         }
         let roots = paths.into_iter().map(str::to_owned).collect();
-        FolderUse { roots, root: root.map(str::to_owned), without_root: page::without_root(is_alone), state }
+        FolderUse { roots, root: root.map(str::to_owned), without_root: page::without_root(is_about_all), state }
+    }
+
+    fn add_all(&self, inputs: &mut Inputs) {
+        self.directories.iter().for_each(|path| self.add_root(path, inputs));
     }
 
     fn add_root(&self, path: &str, inputs: &mut Inputs) {

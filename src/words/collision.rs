@@ -10,6 +10,7 @@ use crate::providers::{Naming, Piece};
 use crate::report::{self, Certainty, Code, Detail, NameCollision, Text, command};
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Release;
+use crate::words::reader::then_give;
 
 pub const DOWNLOADED: &str = "This is in a downloaded module, where an edit would be lost. Use the module's inputs, a \
                               release of it that has the change, or a copy of your own.";
@@ -40,7 +41,11 @@ pub fn finding(mut found: Finding, release: Release) -> report::Finding {
 pub fn gap(Gap::HolderIsGuessed: Gap, release: Release) -> report::Gap {
     report::Gap {
         summary: text!("Only a plan can tell for certain which object holds a name that is taken."),
-        remedy: text!("Run `{tool} plan -out=plan.tfplan`, then `tfknot error.txt plan.tfplan`.", tool = release.tool),
+        remedy: text!(
+            "Run `{tool} plan -out=plan.tfplan`, {then}.",
+            then = then_give("error.txt plan.tfplan"),
+            tool = release.tool
+        ),
     }
 }
 

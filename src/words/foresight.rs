@@ -10,6 +10,7 @@ use crate::foresee::{Condition, Doubt, Premises};
 use crate::model::plan::{Action, Change, Path};
 use crate::report::{self, Certainty, Code, Detail, Replacement, Text};
 use crate::terraform::release::Tool;
+use crate::words::reader::for_reader;
 
 const REPLACEMENTS_TOLD: usize = 3;
 
@@ -131,11 +132,17 @@ fn give(variables: &[&String], plan: &Text) -> Text {
     let settings = [
         (!variables.is_empty()).then(|| {
             text!(
-                "give {them} with `--var-file` or `--var`",
+                "give {them} {how}",
+                how = for_reader(text!("with `--var-file` or `--var`"), text!("in a <.tfvars> file that you add")),
                 them = listed(variables.into_iter().map(|it: &&String| address(it)))
             )
         }),
-        (!workspace.is_empty()).then(|| text!("name the workspace in `TF_WORKSPACE`")),
+        (!workspace.is_empty()).then(|| {
+            for_reader(
+                text!("name the workspace in `TF_WORKSPACE`"),
+                text!("select the workspace and add the folder again"),
+            )
+        }),
     ];
     text!("{settings}. Otherwise {plan}", settings = capitalised(&listed(settings.into_iter().flatten())), plan)
 }

@@ -20,7 +20,9 @@ pub enum Note {
 
 pub fn note(note: &Note) -> String {
     match note {
-        Note::NoConfiguration => "The folder holds no .tf or .tofu files, so it is not used.".to_owned(),
+        Note::NoConfiguration => {
+            "The folder holds no .tf, .tofu or terragrunt.hcl files, so it is not used.".to_owned()
+        }
         Note::ChooseRoot(count) => format!(
             "The folder has {count} root modules, and nothing tells which one failed. It is not used until you choose \
              one under Root module."

@@ -7,6 +7,7 @@ use crate::Error;
 use crate::findings::coverage::{Change, Covered};
 use crate::folder::join_paths;
 use crate::report::{Gap, Location, Text};
+use crate::words::reader::for_reader;
 
 /// How many root modules a sentence names.
 const NAMED: usize = 20;
@@ -86,7 +87,8 @@ pub fn coverage(covered: &Covered, has_gaps: bool) -> Text {
         ),
         some(*unreadable, text!("Could not read {roots}.", roots = count(*unreadable, "root module"))),
         (change.is_none() && *roots + plans.len() + graphs.len() > 0).then(|| {
-            text!("Cycles between destroys were not checked: they need the state, a saved plan or `--since`.")
+            let inputs = for_reader(text!("the state, a saved plan or `--since`"), text!("the state or a saved plan"));
+            text!("Cycles between destroys were not checked: they need {inputs}.", inputs)
         }),
     ])
 }
@@ -118,9 +120,12 @@ fn failing_with(error: &Error, roots: &[&str]) -> Gap {
             names,
             was = agreeing(roots.len(), "was", "were")
         ),
-        remedy: text!(
-            "Mend it, or leave {them} out with `--exclude`.",
-            them = agreeing(roots.len(), "that directory", "those directories")
+        remedy: for_reader(
+            text!(
+                "Mend it, or leave {them} out with `--exclude`.",
+                them = agreeing(roots.len(), "that directory", "those directories")
+            ),
+            text!("Mend it, and add the folder again."),
         ),
     }
 }
