@@ -72,6 +72,8 @@ pub enum Reason {
     ChangeFirst,
     /// The data source of a `check` block is read after every change.
     ChecksLast,
+    /// A `moved` block moves the objects of one address to the other.
+    MovedTo,
     /// A Terragrunt unit depends on another.
     UnitDependency,
     /// Only the wait itself is known.

@@ -13,6 +13,8 @@ pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
     let foresight = findings::foresight::find(context, forecast.as_ref(), &cycles.findings);
     add(&mut all, cycles, words::cycle::finding, words::cycle::gap);
 
+    add(&mut all, findings::listed_loop::find(context), words::listed_loop::finding, words::listed_loop::gap);
+
     let has_cycle = !all.findings.is_empty();
 
     add(&mut all, findings::self_reference::find(context), words::self_reference::finding, |gap| match gap {});
@@ -20,15 +22,12 @@ pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
     let (release, tool) = (context.release(), context.release().tool);
     let found = findings::collision::find(context);
     add(&mut all, found, |it| words::collision::finding(it, release), |gap| words::collision::gap(gap, release));
+    add(&mut all, findings::in_use::find(context), words::in_use::finding, |gap| words::in_use::gap(gap, tool));
     let found = findings::partial_destroy::find(context);
     add(&mut all, found, |it| words::partial_destroy::finding(it, tool), words::partial_destroy::gap);
     let found = findings::replacement::find(context);
-    add(
-        &mut all,
-        found,
-        |it| words::replacement::finding(it, tool, has_cycle),
-        |gap| words::replacement::gap(gap, tool),
-    );
+    words::replacement::findings(found.findings, tool, has_cycle, &mut all.findings);
+    all.gaps.extend(found.gaps.into_iter().map(|gap| words::replacement::gap(gap, tool)));
 
     all.gaps.extend(foresight.gaps.into_iter().map(|gap| words::foresight::gap(gap, tool)));
     (all, foresight.findings.into_iter().map(words::foresight::warning).collect())

@@ -95,7 +95,7 @@ fn coverage(clues: &Clues, roots: &Roots, units: &Units, options: &Options, has_
 fn urgency(finding: &Finding) -> u8 {
     match finding.detail {
         Detail::Cycle(_) | Detail::SelfReference(_) | Detail::Dependency(_) => 0,
-        Detail::NameCollision(_) | Detail::PartialDestroy(_) => 1,
+        Detail::NameCollision(_) | Detail::InUse(_) | Detail::PartialDestroy(_) => 1,
         Detail::Replacement(ref replacement) => 2 + u8::from(replacement.follows_another),
     }
 }

@@ -46,6 +46,7 @@ codes! {
     SelfReference, "self-reference", "An object refers to itself";
     Replacement, "replacement", "A resource will be destroyed and made again";
     NameCollision, "name-collision", "A new object needs a name that is taken";
+    InUse, "in-use", "An object cannot be destroyed while another uses it";
     PartialDestroy, "partial-destroy", "An expression needs an object that is already gone";
     Dependency, "dependency", "Nothing is wrong: why one block waits for another";
 }

@@ -100,6 +100,8 @@ pub enum Detail {
     Replacement(Replacement),
     /// A name that is already taken.
     NameCollision(NameCollision),
+    /// A destroy that was refused, as something still uses the object.
+    InUse(InUse),
     /// An expression that needs something which is gone.
     PartialDestroy(PartialDestroy),
     /// Nothing wrong: the answer to [`Options::why`](crate::Options::why).
@@ -134,6 +136,7 @@ impl Detail {
             Detail::SelfReference(_) => "self-reference",
             Detail::Replacement(_) => "replacement",
             Detail::NameCollision(_) => "name-collision",
+            Detail::InUse(_) => "in-use",
             Detail::PartialDestroy(_) => "partial-destroy",
             Detail::Dependency(_) => "dependency",
         }

@@ -8,7 +8,9 @@ pub mod dependency;
 pub mod fix;
 pub mod foresight;
 pub mod frame;
+pub mod in_use;
 pub mod inputs;
+pub mod listed_loop;
 pub mod lists;
 pub mod moves;
 #[cfg(target_arch = "wasm32")]

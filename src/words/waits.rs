@@ -68,6 +68,7 @@ pub fn reason(labels: &Labels, edge: &Edge) -> Text {
         Reason::ChecksLast => {
             text!("a check reads its data source only after every change, such as that to {other}", other)
         }
+        Reason::MovedTo => text!("a <moved> block moves it to {other}", other),
         Reason::UnitDependency => text!("it names {other} as a dependency", other),
         Reason::Unknown => text!("it depends on {other}", other),
     }

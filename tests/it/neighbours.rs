@@ -2,6 +2,8 @@
 
 mod collision;
 mod destroy;
+mod in_use;
+mod loops;
 mod plan_text;
 mod real_plans;
 mod replacement;

@@ -3,6 +3,7 @@
 mod cascade;
 mod cause;
 mod fixes;
+mod likeness;
 
 use std::sync::Arc;
 
@@ -20,12 +21,13 @@ use crate::edit::declared::{Declared, Written};
 use crate::evidence::Certainty;
 use crate::findings::moves::{Rename, Shift, Shifts, renames_in};
 use crate::model::config::Role;
-use crate::model::plan::{Action, Change, Extent, Path, Plan, Value};
+use crate::model::plan::{Action, Change, Extent, Plan};
 use crate::providers::Perpetual;
 use crate::source::Location;
 use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 use cascade::Cascades;
+use likeness::likenesses;
 
 pub type Finding<'a> = super::Finding<Subject<'a>, Cause, Remedy, Assumption>;
 
@@ -37,7 +39,9 @@ pub struct Subject<'a> {
     pub followers: usize,
     /// The like instances that are replaced for the same reason. Only the first one's finding has them.
     pub alike: Vec<&'a Change>,
-    /// It is one of those.
+    /// Those of them whose findings differ from this one only in the address. To save memory they have none here.
+    pub copies: Vec<&'a Change>,
+    /// It is one of the like instances.
     pub repeats: bool,
     /// For a renamed object: its old address.
     pub renamed_from: Option<&'a Address>,
@@ -99,56 +103,8 @@ pub fn find<'a>(context: &Context<'a>) -> Found<Finding<'a>, Gap> {
     Found { findings, gaps }
 }
 
-/// The findings that each resource has already, by its address or label.
-#[derive(Default)]
-struct Told<'a>(FxHashMap<(Option<&'a Address>, Option<&'a str>), Vec<usize>>);
-
-impl<'a> Told<'a> {
-    /// One log can hold the plans of several root modules, in which an address may be replaced for other reasons.
-    fn is_new(&mut self, change: &'a Change, attributes: &[String], findings: &[Finding]) -> bool {
-        let label = change.label.as_deref().filter(|_| change.address.is_none());
-        let known = self.0.entry((change.address.as_ref(), label)).or_default();
-        let is_new =
-            known.iter().all(|&it| !attributes.is_empty() && findings[it].subject.forcing.attributes != attributes);
-        known.extend(is_new.then_some(findings.len()));
-        is_new
-    }
-}
-
-/// What replacements have in common that are told as one.
-#[derive(PartialEq, Eq, Hash)]
-enum Likeness<'f> {
-    Moves(Option<*const Shift>),
-    /// The same block, and the same block at the start of the chain.
-    Blocks(Option<String>, Option<String>, &'f [String]),
-    /// The same type, and the same values before and after.
-    Values(Option<&'f str>, Vec<(&'f Path, &'f Value, &'f Value)>),
-    Type(Option<&'f str>, &'f [String]),
-}
-
-/// `is_far` holds for so late a finding that nobody reads it, and then all those of a type are alike.
-fn likenesses<'f>(
-    change: &'f Change,
-    forcing: &'f Forcing,
-    root: &Change,
-    shift: Option<&Arc<Shift>>,
-    is_far: bool,
-) -> Vec<Likeness<'f>> {
-    let block = |change: &Change| change.address.as_ref().map(Address::block);
-    let values = forcing.differences.iter().map(|it| (&it.path, &it.before, &it.after));
-    let has_values =
-        forcing.cause == Cause::Changed && forcing.differences.iter().any(|it| it.after.hidden().is_some());
-    match forcing.cause {
-        Cause::Renamed | Cause::IndexShift => vec![Likeness::Moves(shift.map(Arc::as_ptr))],
-        _ if is_far => vec![Likeness::Type(change.type_name(), &forcing.attributes)],
-        // Each takes a command of its own.
-        Cause::Tainted => Vec::new(),
-        _ => {
-            let by_values = has_values.then(|| Likeness::Values(change.type_name(), values.collect()));
-            [Likeness::Blocks(block(change), block(root), &forcing.attributes)].into_iter().chain(by_values).collect()
-        }
-    }
-}
+/// The findings that tell of each resource already, by its address or label.
+type Told<'a> = FxHashMap<(Option<&'a Address>, Option<&'a str>), Vec<usize>>;
 
 fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, findings: &mut Vec<Finding<'a>>) {
     let changes = &plan.changes;
@@ -172,11 +128,17 @@ fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, find
     // What sets off others comes first.
     let replaced = forcings.iter().enumerate().filter_map(|(at, forcing)| Some((at, forcing.as_ref()?)));
     let ranked = replaced.sorted_by_key(|&(at, _)| (cascades.depth(at), cascades.followers(at) == 0));
-    findings.reserve(ranked.len());
     let (mut firsts, mut leaders) = (FxHashMap::default(), 0);
     for (at, forcing) in ranked {
         let change = &changes[at];
-        if !told.is_new(change, &forcing.attributes, findings) {
+        let told = told
+            .entry((change.address.as_ref(), change.label.as_deref().filter(|_| change.address.is_none())))
+            .or_default();
+        // One log can hold the plans of several root modules, in which an address may be replaced for other reasons.
+        let is_same = |&it: &usize| {
+            forcing.attributes.is_empty() || findings[it].subject.forcing.attributes == forcing.attributes
+        };
+        if told.iter().any(is_same) {
             continue;
         }
         let shift = shift_of(change).filter(|_| forcing.cause == Cause::IndexShift);
@@ -186,6 +148,15 @@ fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, find
         firsts.extend(keys.into_iter().map(|key| (key, first)));
         let repeats = findings.get_mut(first).map(|first| first.subject.alike.push(change)).is_some();
         leaders += usize::from(!repeats);
+        // Moves must not be made twice.
+        let is_moved = matches!(forcing.cause, Cause::Renamed | Cause::IndexShift);
+        let is_brief = repeats && (is_moved || findings.len() >= MOST_WITH_SOURCE);
+        if is_brief && !is_moved && cascades.depth(at) == 0 && findings[first].subject.chain.is_none() {
+            findings[first].subject.copies.push(change);
+            told.push(first);
+            continue;
+        }
+        told.push(findings.len());
         let address =
             change.address.as_ref().filter(|_| MOST_WITH_SOURCE > if repeats { findings.len() } else { leaders });
         let declared = address.and_then(|address| Declared::find(context.config?, address));
@@ -196,6 +167,7 @@ fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, find
             chain: cascades.chain(at),
             followers: cascades.followers(at),
             alike: Vec::new(),
+            copies: Vec::new(),
             repeats,
             renamed_from: renamed_from(change),
             origin: None,
@@ -209,9 +181,6 @@ fn add_plan<'a>(context: &Context<'a>, plan: &'a Plan, told: &mut Told<'a>, find
             is_declared: declared.is_some(),
             is_legacy: change.legacy || !context.release().has(Switch::Hcl2),
         };
-        // Moves must not be made twice.
-        let is_moved = matches!(forcing.cause, Cause::Renamed | Cause::IndexShift);
-        let is_brief = repeats && (is_moved || findings.len() >= MOST_WITH_SOURCE);
         findings.push(Case { context, subject, shift, renames: &renames, is_brief, declared }.finding());
     }
 }

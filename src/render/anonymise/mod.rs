@@ -92,6 +92,10 @@ fn detail(detail: &mut Detail, names: &mut Names) {
             }
         }
         Detail::NameCollision(collision) => strings(names, Piece::Address, &mut collision.address),
+        Detail::InUse(in_use) => {
+            let steps = in_use.missing_waits.iter_mut().flat_map(|(from, to)| [from, to]);
+            strings(names, Piece::Address, in_use.address.iter_mut().chain(&mut in_use.used_by).chain(steps));
+        }
         Detail::PartialDestroy(destroy) => strings(names, Piece::Address, &mut destroy.gone),
     }
 }

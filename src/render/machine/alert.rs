@@ -101,6 +101,7 @@ fn identity(section: &Section) -> String {
         Detail::SelfReference(node) => vec![node.address.to_string()],
         Detail::Replacement(replacement) => replacement.address.iter().cloned().collect(),
         Detail::NameCollision(collision) => collision.address.iter().cloned().collect(),
+        Detail::InUse(in_use) => in_use.address.iter().cloned().collect(),
         Detail::PartialDestroy(destroy) => destroy.gone.clone(),
         _ => vec![section.headline.to_string()],
     };

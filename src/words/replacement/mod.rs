@@ -6,38 +6,48 @@ mod snippet;
 use itertools::Itertools;
 
 use super::{Worded, address, agreeing, attribute, count, keyword, list, listed, quoted, sentences, text};
-use crate::findings::replacement::{Cause, Finding, Gap, Origin, Subject};
+use crate::findings::replacement::{Cause, Finding, Fix, Gap, Origin, Subject};
 use crate::model::plan::{Action, Change, Extent, Value};
 use crate::providers::Perpetual;
 use crate::report::{self, CascadeStep, Certainty, Code, Detail, Replacement, Text};
 use crate::terraform::release::Tool;
 
-/// `beside_cycle` says that the plan cannot be applied as it is.
-pub fn finding(found: Finding, tool: Tool, beside_cycle: bool) -> report::Finding {
-    let Finding { subject, cause, certainty, location, fixes, prevention } = found;
-    let fix = |fix| fixes::fix(fix, &subject, tool, beside_cycle);
-    let hedge = (certainty == Certainty::Inferred).then_some(", probably");
-    let explanation = if subject.repeats && fixes.is_empty() {
-        Default::default()
-    } else {
-        [what_happened(&subject), remarks(&subject)]
-    };
-    let (it, why) = (named(subject.change), why(&subject));
-    let headline = match subject.renamed_from {
-        Some(old) => text!("{old} will be destroyed and made again as {it}{hedge} {why}", old, it, hedge, why),
-        None => text!("{it} will be replaced{hedge} {why}", it, hedge, why),
-    };
+/// A finding for each replaced resource. `beside_cycle` says that the plan cannot be applied as it is.
+pub fn findings(found: Vec<Finding>, tool: Tool, beside_cycle: bool, all: &mut Vec<report::Finding>) {
+    all.reserve_exact(found.iter().map(|it| 1 + it.subject.copies.len()).sum());
+    for found in &found {
+        let fix = |fix: &Fix| fixes::fix(fix.clone(), &found.subject, tool, beside_cycle);
+        let is_brief = found.subject.repeats && found.fixes.is_empty();
+        let explanation =
+            [what_happened, remarks].into_iter().filter(|_| !is_brief).map(|paragraph| paragraph(&found.subject));
+        all.push(report::Finding {
+            explanation: explanation.filter(|paragraph| !paragraph.is_empty()).collect(),
+            location: found.location.clone(),
+            fixes: found.fixes.iter().map(fix).collect(),
+            prevention: found.prevention.as_ref().map(fix),
+            ..brief(found, found.subject.change, found.subject.repeats)
+        });
+    }
+    all.extend(found.iter().flat_map(|found| found.subject.copies.iter().map(move |copy| brief(found, copy, true))));
+}
+
+fn brief(found: &Finding, change: &Change, repeats: bool) -> report::Finding {
+    let Finding { subject, certainty, .. } = found;
+    let (it, why, hedge) = (named(change), why(subject), (*certainty == Certainty::Inferred).then_some(", probably"));
     report::Finding {
         code: Code::Replacement,
-        headline,
-        explanation: explanation.into_iter().filter(|paragraph| !paragraph.is_empty()).collect(),
-        certainty,
+        headline: match subject.renamed_from {
+            Some(old) => text!("{old} will be destroyed and made again as {it}{hedge} {why}", old, it, hedge, why),
+            None => text!("{it} will be replaced{hedge} {why}", it, hedge, why),
+        },
+        explanation: Vec::new(),
+        certainty: *certainty,
         predicted: false,
         root: None,
-        location,
-        fixes: fixes.into_iter().map(fix).collect(),
-        prevention: prevention.map(fix),
-        detail: Detail::Replacement(detail(subject, cause)),
+        location: None,
+        fixes: Vec::new(),
+        prevention: None,
+        detail: Detail::Replacement(detail(subject, change, repeats)),
     }
 }
 
@@ -59,22 +69,22 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
     report::Gap { summary: summary.text(), remedy }
 }
 
-fn detail(Subject { change, forcing, chain, repeats, .. }: Subject, cause: Cause) -> Replacement {
+fn detail(Subject { forcing, chain, .. }: &Subject, change: &Change, repeats: bool) -> Replacement {
     let follows_another = repeats || chain.as_ref().is_some_and(|chain| chain.starts_with_replacement);
-    let steps = chain.into_iter().flat_map(|chain| chain.steps);
+    let steps = chain.iter().flat_map(|chain| &chain.steps);
     let cascade = steps.map(|step| CascadeStep {
         address: step.change.name().unwrap_or_default(),
-        attribute: step.attribute,
+        attribute: step.attribute.clone(),
         certainty: step.certainty,
     });
     Replacement {
         address: change.address.as_ref().and_then(|_| change.name()),
-        attributes: forcing.attributes,
+        attributes: forcing.attributes.clone(),
         creates_first: match change.action {
             Action::Replace | Action::CreateThenForget | Action::Create => None,
             action => Some(action == Action::CreateThenDelete),
         },
-        cause: match cause {
+        cause: match forcing.cause {
             Cause::Changed => "changed",
             Cause::AddedByApi | Cause::Respelled => "api-value",
             Cause::BlankInObject | Cause::BlankInConfiguration => "empty-value",

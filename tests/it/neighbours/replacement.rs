@@ -267,3 +267,15 @@ fn a_block_that_gains_for_each_needs_a_moved_block() {
     assert_eq!(replacement(&finding).cause, "moved");
     assert!(written(&finding, 0).ends_with("moved {\n  from = a_b.c\n  to   = a_b.c[\"x\"]\n}\n"));
 }
+
+#[test]
+fn every_one_of_many_replacements_has_a_finding() {
+    let change =
+        |at| replaced(&format!("a_b.n{at}"), &format!("      ~ name = \"a{at}\" -> \"b{at}\" # forces replacement"));
+    let plan = whole_plan(&(0..500).map(change).collect::<Vec<_>>(), 500, 500);
+    let report = explain(&[&plan, &plan], &[]);
+    assert_eq!(report.findings.len(), 500);
+    let last = replacement_of(&report, "a_b.n499");
+    assert_eq!(last.headline, "a_b.n499 will be replaced because `name` changes");
+    assert!(last.follows_another() && replacement(last).attributes == ["name"]);
+}

@@ -118,11 +118,24 @@ enum Detail<'a> {
         cause: &'static str,
         /// The changes that lead here, from the one that set it off to this resource.
         cascade: Lazy<'a, CascadeStep<'a>>,
+        /// Another finding tells it: that of a like instance, or of the replacement which sets it off.
+        follows_another: bool,
     },
     /// A name that is already taken.
     NameCollision {
         /// The resource, where the input names it.
         address: Option<&'a str>,
+        /// Why, as a stable word. Null where the input cannot tell.
+        cause: Option<&'static str>,
+    },
+    /// A destroy that was refused, as something still uses the object.
+    InUse {
+        /// The resource, where the inputs tell it.
+        address: Option<&'a str>,
+        /// The resources that use it, as far as the inputs show them.
+        used_by: &'a [String],
+        /// The waits that would have put the destroy last: the first step should wait for the second.
+        missing_waits: &'a [(String, String)],
         /// Why, as a stable word. Null where the input cannot tell.
         cause: Option<&'static str>,
     },
@@ -290,6 +303,7 @@ fn detail(detail: &report::Detail) -> Detail<'_> {
             address: found.address.as_deref(),
             attributes: &found.attributes,
             creates_first: found.creates_first,
+            follows_another: found.follows_another,
             cause: found.cause,
             cascade: Lazy::new(&found.cascade, |step| CascadeStep {
                 address: &step.address,
@@ -300,6 +314,12 @@ fn detail(detail: &report::Detail) -> Detail<'_> {
         report::Detail::NameCollision(found) => {
             Detail::NameCollision { address: found.address.as_deref(), cause: found.cause }
         }
+        report::Detail::InUse(found) => Detail::InUse {
+            address: found.address.as_deref(),
+            used_by: &found.used_by,
+            missing_waits: &found.missing_waits,
+            cause: found.cause,
+        },
         report::Detail::PartialDestroy(found) => Detail::PartialDestroy { gone: &found.gone, cause: found.cause },
         report::Detail::Dependency(found) => Detail::Dependency {
             nodes: Lazy::new(&found.nodes, node),
