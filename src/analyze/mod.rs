@@ -50,7 +50,9 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
         // A mistake in another root module does not explain an error.
         is_explained |= !outcome.findings.is_empty() && own.is_some();
         outcome.findings.retain(|finding| !units::is_shown_by(finding, &findings[..unit_loops]));
-        root.inspect(|root| units::name_unit(outcome.findings.iter_mut().chain(&mut outcome.warnings), root));
+        if let Some(root) = root {
+            outcome.findings.iter_mut().chain(&mut outcome.warnings).for_each(|finding| units::adapt(finding, root));
+        }
         findings.extend(outcome.findings);
         warnings.extend(outcome.warnings);
         gaps.extend(outcome.gaps);

@@ -1,13 +1,18 @@
 //! Terragrunt's units among the given directories, and the loops between them.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::roots::{self, Root};
 use crate::deadline::Deadline;
 use crate::findings::Found;
-use crate::findings::cycle::units;
+use crate::findings::cycle::{self, units};
+use crate::folder::join_paths;
+use crate::model::config;
 use crate::providers::Providers;
-use crate::report::{Detail, Finding, Gap, Node, Reason};
+use crate::report::{Detail, Finding, Gap, Node, Reason, SourceFile, command};
 use crate::secrets::Secrets;
 use crate::terragrunt::{Module, Place, Tree, Unit};
 use crate::{Inputs, Options, words};
@@ -47,12 +52,20 @@ impl<'a> Units<'a> {
             return Found { findings: Vec::new(), gaps: Vec::new() };
         }
         let found = units::find(&self.tree, &self.places, options, deadline);
-        let unseen = roots::unseen();
-        let secrets = Secrets::new(&unseen, providers);
-        let worded = |(place, finding): (usize, _)| {
-            let mut finding =
-                Finding { root: Some(self.places[place].name.to_owned()), ..words::cycle::finding(finding) };
-            secrets.publish(&mut finding, &self.places[place].folder.identity(""));
+        let declarations = self.tree.units.values().flat_map(|unit| &unit.dependencies).map(|it| &it.declaration.file);
+        let texts: FxHashMap<&str, _> = declarations.map(|file| (file.path.as_str(), &file.text)).collect();
+        let worded = |(place, finding): (usize, cycle::Finding)| {
+            let Place { name, folder, directory } = &self.places[place];
+            // Masking tells code from text only in files that it is given.
+            let paths = finding.edges.iter().flat_map(|edge| &edge.locations).map(|at| &at.file).unique();
+            let file = |path: &String| {
+                Some(SourceFile { path: path.clone(), text: Arc::clone(texts.get(&*join_paths(directory, path))?) })
+            };
+            let mut files = roots::unseen();
+            files.calls[0].module =
+                Some(Arc::new(config::Module { files: paths.filter_map(file).collect(), ..Default::default() }));
+            let mut finding = Finding { root: Some((*name).to_owned()), ..words::cycle::finding(finding) };
+            Secrets::new(&files, providers).publish(&mut finding, &folder.identity(""));
             finding
         };
         let gaps = found.gaps.into_iter().map(words::cycle::units::gap).collect();
@@ -60,10 +73,14 @@ impl<'a> Units<'a> {
     }
 }
 
-/// Where a unit runs a module from elsewhere, the lines of a finding do not tell which unit it is.
-pub fn name_unit<'a>(findings: impl Iterator<Item = &'a mut Finding>, root: &Root) {
+/// Names the unit where the lines of a finding do not, and has Terragrunt run the commands, as it sets up the backend.
+pub fn adapt(finding: &mut Finding, root: &Root) {
+    let Some((unit, place)) = root.unit else { return };
     if root.config.module(0).is_some_and(|module| !module.directory.is_empty()) {
-        findings.for_each(|finding| finding.explanation.push(words::cycle::units::run_by(root.name())));
+        finding.explanation.push(words::cycle::units::run_by(&unit.name));
+    }
+    for command in finding.fixes.iter_mut().chain(&mut finding.prevention).flat_map(|fix| &mut fix.commands) {
+        command::through_terragrunt(command, &place.relative(&unit.directory));
     }
 }
 

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use crate::model::config::{Config, Item, Module};
-use crate::providers::names::NameRule;
-use crate::read::config::syntax::{self, Attribute, Block, Body, ExprKind};
+use crate::read::config::syntax::{self, Attribute, Block, Body};
 use crate::source::{Location, Span};
 use crate::terraform::address::{Address, Object};
 
@@ -79,17 +78,6 @@ impl<'a> Declared<'a> {
 
     pub fn text(&self, span: Span) -> &'a str {
         &self.module.files[span.file as usize].text[span.range()]
-    }
-
-    /// The argument that gives the object its name, unless the name is left to the provider or is random.
-    pub fn fixed_name(&self, rule: NameRule) -> Option<&Attribute> {
-        let Written::Argument(name) = self.written(rule.argument.split('.')) else { return None };
-        let mut references = self.item.references.iter().filter(|reference| reference.argument == rule.argument);
-        let is_random = references.any(|reference| reference.target.starts_with("random_"));
-        let is_null = matches!(name.value.unwrapped().kind, ExprKind::Null);
-        // Where both are written, one of them is null, and which depends on a variable.
-        let has_prefix = rule.prefix.is_some_and(|it| matches!(self.written(it.split('.')), Written::Argument(_)));
-        (!is_random && !is_null && !has_prefix).then_some(name)
     }
 }
 

@@ -71,6 +71,8 @@ pub enum Obstacle {
     NotTerraform,
     /// In the copy the program is that release, which is not what the project uses.
     OtherRelease(Release, Requirement),
+    /// Only Terragrunt can run it.
+    Terragrunt,
     /// The copy would use the real backend.
     BackendNotLocal,
     /// `init` fails with this error.

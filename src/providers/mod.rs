@@ -1,8 +1,6 @@
 //! What is known about resource types: schemas that were generated from the real providers, and curated tables for
 //! what no schema holds.
 
-#![allow(dead_code, unused_imports)] // TRANSITION
-
 pub mod arguments;
 mod given;
 mod lifecycle;
@@ -73,10 +71,5 @@ impl Providers {
     /// As [`Block::get`].
     pub fn attribute(&self, class: Class, name: &str, path: &str) -> Option<&Attribute> {
         self.schema(class, name)?.get(path)
-    }
-
-    /// Whether the user gave any schema.
-    pub fn has_given(&self) -> bool {
-        !self.given.is_empty()
     }
 }

@@ -77,8 +77,9 @@ pub fn of(unit: &Scope) -> Vec<Dependency> {
                     let mut own = Named { declaration, path, enabled, merge };
                     match named.remove(name.as_str()) {
                         Some(weaker) if weaker.merge == Merge::Deep => {
-                            own.enabled = own.enabled.or(weaker.enabled);
+                            // A block with a path of its own orders the units, whatever the other says.
                             if own.path.is_none() {
+                                own.enabled = own.enabled.or(weaker.enabled);
                                 (own.declaration, own.path) = (weaker.declaration, weaker.path);
                             }
                         }

@@ -49,6 +49,10 @@ fn deletions(Deletions { destroyed, replaced }: &Deletions) -> Text {
 
 pub fn obstacle(obstacle: &Obstacle) -> Gap {
     let cause = match obstacle {
+        Obstacle::Terragrunt => {
+            let summary = text!("Some fixes could not be tried, as `--verify` does not run Terragrunt.");
+            return Gap { summary, remedy: text!("Make the change, and run `terragrunt plan`.") };
+        }
         Obstacle::NotTerraform => text!("the program is not Terraform or OpenTofu"),
         Obstacle::OtherRelease(ran, used) => {
             text!(

@@ -4,6 +4,7 @@ mod real;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -38,6 +39,10 @@ impl Tree {
         let path = self.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    fn git(&self, arguments: &str) {
+        assert!(Command::new("git").args(arguments.split(' ')).current_dir(self.path()).status().unwrap().success());
     }
 
     fn ask(&self, arguments: &str) -> Ran {
@@ -95,11 +100,22 @@ fn a_loop_is_found_from_the_tree_from_one_unit_and_with_a_paste() {
 #[test]
 fn the_first_fix_removes_the_dependency_that_gives_no_value() {
     let tree = ring();
+    tree.ask("live --patch").shows(1, &["+ paths = [\"../dns\"]"]);
     tree.ask("live --write");
     let edited = fs::read_to_string(tree.path().join("live/vpc/terragrunt.hcl")).unwrap();
     assert_eq!(edited, "dependencies {\n  paths = [\"../dns\"]\n}\n");
     tree.ask("live").shows(0, &["4 Terragrunt units"]);
     tree.ask("error.txt live").shows(2, &["names no unit"]);
+}
+
+#[test]
+fn a_mock_output_is_never_shown() {
+    let unit = |path| on(path).replace('}', "  mock_outputs = { password = \"hunter2hunter2\" }\n}");
+    let tree = Tree::new(&[("a/terragrunt.hcl", &unit("../b")), ("b/terragrunt.hcl", &unit("../a"))]);
+    for arguments in [".", ". --patch", ". -f json", ". -f html"] {
+        let ran = tree.ask(arguments);
+        assert!(ran.status > 0 && !ran.text.contains("hunter2"), "{}", ran.text);
+    }
 }
 
 #[test]
@@ -149,7 +165,10 @@ fn a_stack_is_read_without_being_generated() {
     ]);
     let [a, b] = ["a", "b"].map(|name| format!("live/.terragrunt-stack/{name}"));
     assert_eq!(tree.waits("--recursive"), [format!("{a} {b}"), format!("{b} {a}")]);
-    tree.ask("live").shows(1, &["catalog/terragrunt.hcl:1"]);
+    tree.ask("live").shows(1, &["catalog/terragrunt.hcl:1", "dependency \"other\""]);
+    tree.write("catalog/terragrunt.hcl", "terraform {\n  source = \".\"\n}\n");
+    tree.write("catalog/main.tf", LOOP);
+    tree.ask("live").shows(1, &["catalog/main.tf:2", &a]);
 }
 
 #[test]
@@ -172,6 +191,28 @@ fn a_unit_is_its_source_with_its_own_files_copied_over() {
     ]);
     tree.ask("prod").shows(0, &["1 root module"]);
     tree.ask("dev").shows(1, &["modules/app/main.tf:2", "Terragrunt unit dev"]);
+}
+
+#[test]
+fn a_change_of_inputs_is_foreseen_and_fixed_through_terragrunt() {
+    let module = "variable \"names\" {\n  type = list(string)\n}\n\nresource \"terraform_data\" \"item\" {\n  \
+                  count = length(var.names)\n  triggers_replace = var.names[count.index]\n}\n";
+    let root = "terraform {\n  source = \"${get_repo_root()}/module\"\n}\ninputs = { names = [\"a\", \"b\"] }\n";
+    let unit = "include {\n  path = find_in_parent_folders(\"root.hcl\")\n}\n";
+    let tree = Tree::new(&[
+        ("module/main.tf", module),
+        ("root.hcl", root),
+        ("dev/terragrunt.hcl", unit),
+        ("prod/terragrunt.hcl", &format!("{unit}inputs = {{ names = [\"c\"] }}\n")),
+    ]);
+    for arguments in ["init -q", "add .", "-c user.name=x -c user.email=x@example.invalid commit -qm x"] {
+        tree.git(arguments);
+    }
+    tree.ask("--recursive --since HEAD").shows(0, &["Skipped 2 root modules"]);
+    tree.write("root.hcl", &root.replace("\"a\", ", ""));
+    let ran = tree.ask("--recursive --since HEAD");
+    ran.shows(0, &["unit dev", "terragrunt state mv 'terraform_data.item[1]' 'terraform_data.item[0]'"]);
+    assert!(!ran.text.contains("prod"), "{}", ran.text);
 }
 
 #[test]

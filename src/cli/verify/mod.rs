@@ -8,11 +8,11 @@ mod steps;
 
 use std::path::{Path, PathBuf};
 
-use tfknot::report::{Detail, Finding, Fix, Gap};
+use tfknot::report::{Detail, Finding, Fix, Gap, Reason};
 use tfknot::verdict::{Obstacle, Probe, Verdict};
 use tfknot::{Release, Report};
 
-use crate::disk::Disk;
+use crate::disk::{self, Disk};
 use crate::failure::{At, Failure, Result};
 use crate::process::{INTERRUPTED, Supervisor};
 use crate::sources::Sources;
@@ -72,6 +72,10 @@ fn verify_root(
     });
     if findings.is_empty() {
         return Ok(());
+    }
+    let is_of_units = |finding: &&mut Finding| matches!(&finding.detail, Detail::Cycle(cycle) if cycle.edges.iter().any(|edge| edge.reason == Reason::UnitDependency));
+    if disk::first_configuration_file(&root.path).is_none() || findings.iter().any(is_of_units) {
+        return Err(Obstacle::Terragrunt);
     }
     let state = state::find(sources, root)?;
     announce(&settings.binary, root, state.as_ref().map(|state| state.path.as_path()));

@@ -95,7 +95,7 @@ fn generate(random: &mut Rng, tree: &Tree) -> Vec<String> {
 fn dependencies_are_those_that_terragrunt_finds() {
     for seed in 0..std::env::var("TFKNOT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
         let tree = Tree::new(&[]);
-        assert!(Command::new("git").args(["init", "-q"]).current_dir(tree.path()).status().unwrap().success());
+        tree.git("init -q");
         let units = generate(&mut Rng::with_seed(seed), &tree);
         let closing =
             format!("dependencies {{\n  paths = {:?}\n}}\n", Vec::from_iter(units.iter().map(|it| format!("../{it}"))));
