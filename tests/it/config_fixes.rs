@@ -285,7 +285,6 @@ fn a_cut_off_error_gets_no_advice_to_move_parts() {
 }
 
 #[test]
-#[ignore = "TRANSITION"]
 fn a_self_reference_is_advised_on_from_the_excerpt_in_the_error() {
     for (attribute, advice) in [("arn", "arn:{partition}:sqs:"), ("name", "write the expression")] {
         let error = format!(

@@ -39,7 +39,7 @@ pub fn find(context: &Context) -> Found<Finding, Infallible> {
             continue;
         }
         let location = reported.at.as_ref().map(|at| Location::reported(&at.file, at.line));
-        let mut fix = configuration::for_own_block(context.providers, &node.address, None);
+        let mut fix = configuration::for_own_block(context.providers, &node.address, reported.written.as_deref());
         let has_key = matches!(fix.remedy.changes[..], [configuration::Change::NotOwnInstances { .. }]);
         fix.locations.extend(location.clone());
         let (cause, certainty) = (cause(&node, has_key), Certainty::Observed);

@@ -55,7 +55,12 @@ fn advise_without(flow: &Flow, failed: &mut Failed) -> Option<Advice> {
     };
     let ranked = choose::ranked(flow.component, &causes, flow.context.deadline);
     let choices = ranked.iter().map(|chosen| needed(flow, targets_of(chosen))).filter(|targets| !targets.is_empty());
-    let fixes = choices.map(|targets| (fix(flow, &targets, failed), targets)).collect_vec();
+    let mut fixes = choices.map(|targets| (fix(flow, &targets, failed), targets)).collect_vec();
+    // A few edits that lose nothing beat one that loses a value.
+    let keeps_values = |it: &Target| it.method.keeps_all() || it.method == Method::DependsOn;
+    if fixes.first().is_some_and(|(_, best)| !best.iter().all(keeps_values)) {
+        fixes.sort_by_key(|(fix, all)| fix.edits.is_empty() || !all.iter().all(|it| it.method.keeps_all()));
+    }
     let (first, best) = fixes.first()?.clone();
     // Beside a patch, advice to take a link away, or to do more by hand, is noise. What a module does with its
     // inputs is less sure.

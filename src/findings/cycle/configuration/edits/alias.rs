@@ -19,6 +19,7 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let (provider, name) = (site.declared()?, own.split('.').next()?);
     let (users, path) = (flow.component.nodes.iter(), &site.config.calls[site.id.call as usize].path);
     let (mut blocks, depth) = (Vec::new(), Address::parse(&site.holder()).module.len());
+    let mut has_others = false;
     for address in users.map(|node| &node.address).filter(|it| it.is_resource()).unique_by(|it| it.block()) {
         let block = Declared::find(site.config, address)?;
         let inner = address.module.get(depth).map(|call| format!("module.{}", call.name));
@@ -32,7 +33,7 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
             "time" => {}
             // What another provider makes in between needs these blocks where they are.
             used if used == own || address.is_managed() => return None,
-            _ => {}
+            _ => has_others = true,
         }
     }
     let blocks = blocks.into_iter().unique_by(|block| &block.item.name).collect_vec();
@@ -43,7 +44,8 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
         Some(alias) => (alias, Edits::default(), Vec::new()),
         None => {
             let schema = flow.context.providers.schema(Class::Provider, name)?;
-            let is_needed = |it: &String| arguments::is_endpoint(it) || schema.get(it).is_none_or(|it| it.required);
+            let is_needed =
+                |it: &String| has_others && arguments::is_endpoint(it) || schema.get(it).is_none_or(|it| it.required);
             let alias = free_name(site.module, &format!("provider.{name}"), "bootstrap", &[]);
             let block = NewBlock::new("provider", &[name]).set("alias", quoted(&alias));
             let block = kept.iter().fold(block, |block, &(name, span)| {

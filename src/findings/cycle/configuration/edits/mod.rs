@@ -47,6 +47,7 @@ impl Method {
     pub fn scope<'a>(self, flow: &Flow, site: &Site<'a>) -> (&'a str, Option<u32>, &'a str, Option<u32>) {
         let (item, within, reference) = match self {
             Method::SplitInstance => (None, site.reference.target.as_str(), None),
+            Method::ByHand if matches!(site.item.kind, ItemKind::Provider { .. }) => (Some(site.id.item), "", None),
             Method::Alias | Method::SplitMap => (Some(site.id.item), "", None),
             Method::Separate => (Some(site.id.item), flow.part(site).map_or("", |part| part.sibling), None),
             Method::DependsOn | Method::DropLabel | Method::ByHand => (Some(site.id.item), site.outer_argument(), None),

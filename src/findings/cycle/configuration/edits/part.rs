@@ -119,7 +119,7 @@ fn siblings_of<'b>(
         Written::Argument(argument) => {
             let base = Sibling { comments: comments(parent, argument.span, &[argument.span]), ..base };
             let siblings = match (taker(Source::Whole), taker(Source::Element)) {
-                (Some(name), _) => vec![base.with(parent, name, "", &argument.value)],
+                (Some(name), _) => vec![base.for_value(parent, name, &argument.value)],
                 (_, name) => base.for_elements(parent, name?, "", &argument.value)?,
             };
             Some((siblings, vec![argument.span]))
@@ -144,6 +144,17 @@ impl<'b> Sibling<'b> {
     fn with(mut self, parent: &Declared, name: &'b str, field: &'b str, value: &'b Expr) -> Sibling<'b> {
         self.arguments.push(Argument { name, text: parent.text(value.span).to_owned(), source: Some((field, value)) });
         self
+    }
+
+    /// Where the part may be null, the resource exists only if it is not.
+    fn for_value(mut self, parent: &Declared, name: &'b str, mut value: &'b Expr) -> Sibling<'b> {
+        if let ExprKind::Conditional(parts) = &value.unwrapped().kind
+            && let Some(null) = parts[1..].iter().position(|it| matches!(it.kind, ExprKind::Null))
+        {
+            self.repetition = Some(format!("count = {} ? {} : {}", parent.text(parts[0].span), null, 1 - null));
+            value = &parts[2 - null];
+        }
+        self.with(parent, name, "", value)
     }
 
     /// One for each element of a list that is written out, and else one that counts over it.
@@ -235,7 +246,11 @@ impl<'b> Sibling<'b> {
         let agrees = |it: &Argument| {
             self.arguments.iter().all(|own| own.name != it.name || own.source.is_none() && own.text == it.text)
         };
-        is_whole(self) && is_whole(other) && other.blocks.is_empty() && other.arguments.iter().all(agrees)
+        is_whole(self)
+            && is_whole(other)
+            && self.repetition == other.repetition
+            && other.blocks.is_empty()
+            && other.arguments.iter().all(agrees)
     }
 
     pub fn is_repeated(&self) -> bool {

@@ -142,6 +142,11 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if let Some(value) = key.and_then(|key| entry(expr, &key)) {
             return self.select(scope, value, &picks[1..]);
         }
+        if let (Some(items), [Pick::Index(index), rest @ ..]) = (expr.as_list(), picks)
+            && let Ok(index) = index.operand().parse::<usize>()
+        {
+            return self.select(scope, items.get(index)?, rest);
+        }
         let outer_names = self.bound.len();
         if let ExprKind::For { names, .. } = &expr.kind {
             self.bound.extend_from_slice(names);
