@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::cycle::configuration::{self, Assumption, Remedy};
+use super::cycle::configuration::{self, Assumption, Change, Manual, Remedy};
 use super::{Context, Found};
 use crate::evidence::{Certainty, Reason};
 use crate::graph::{Component, Wait};
@@ -40,7 +40,7 @@ pub fn find(context: &Context) -> Found<Finding, Infallible> {
         }
         let location = reported.at.as_ref().map(|at| Location::reported(&at.file, at.line));
         let mut fix = configuration::for_own_block(context.providers, &node.address, reported.written.as_deref());
-        let has_key = matches!(fix.remedy.changes[..], [configuration::Change::NotOwnInstances { .. }]);
+        let has_key = matches!(fix.remedy.changes[..], [Change::Manual(Manual::NotOwnInstances { .. })]);
         fix.locations.extend(location.clone());
         let (cause, certainty) = (cause(&node, has_key), Certainty::Observed);
         findings.push(Finding { subject: node, cause, certainty, location, fixes: vec![fix], prevention: None });

@@ -1,23 +1,23 @@
 //! The changes that take a person's judgement.
 
 use super::{addresses, expressions, pattern, position, read, subject, told};
-use crate::findings::cycle::configuration::{Change, Hints, Obstacle, References};
+use crate::findings::cycle::configuration::{Hints, Manual, Obstacle, References};
 use crate::model::config::Role;
 use crate::report::{Address, Object, Text};
 use crate::words::fix::Advice;
 use crate::words::{address, attribute, keyword, text};
 
-pub fn change(change: &Change) -> Advice {
+pub fn change(change: &Manual) -> Advice {
     match change {
-        Change::DoWithout { at, role, obstacle, is_required } => do_without(at, *role, obstacle, *is_required),
-        Change::NotOwnInstances { block } => told(
+        Manual::DoWithout { at, role, obstacle, is_required } => do_without(at, *role, obstacle, *is_required),
+        Manual::NotOwnInstances { block } => told(
             text!("take the reference to its own instances out of {block}", block = address(block)),
             [text!(
                 "In a provisioner or connection, write `self`. If one instance needs another, give the first a block \
                  of its own, with a `moved` block so that it is not replaced."
             )],
         ),
-        Change::ConfigureProvider { provider, without } => {
+        Manual::ConfigureProvider { provider, without } => {
             let sources = if without.is_empty() { text!("the blocks that need it") } else { expressions(without) };
             told(
                 text!("configure {provider} without {sources}", provider = subject(provider), sources),
@@ -27,7 +27,7 @@ pub fn change(change: &Change) -> Advice {
                 )],
             )
         }
-        Change::SecondProvider { provider, users } => told(
+        Manual::SecondProvider { provider, users } => told(
             text!("give {users} a second provider block, with an <alias>", users = addresses(users)),
             [text!(
                 "Keeps the settings of {provider} for every other block. Leave out of the second block those that come \
@@ -36,11 +36,11 @@ pub fn change(change: &Change) -> Advice {
                 users = addresses(users)
             )],
         ),
-        Change::OtherVersion { modules } => told(
+        Manual::OtherVersion { modules } => told(
             text!("use another version of {modules}, or a copy of your own", modules = addresses(modules)),
             [text!("The loop lies inside the downloaded code, where `terraform init` would undo an edit.")],
         ),
-        Change::RestoreBlock { block, targets } => told(
+        Manual::RestoreBlock { block, targets } => told(
             text!(
                 "put {block} back with no reference to {all}, and apply",
                 block = subject(block),
@@ -48,14 +48,14 @@ pub fn change(change: &Change) -> Advice {
             ),
             [text!("That updates its dependencies in state. Then remove it again.")],
         ),
-        Change::DropCallDependsOn { call, targets } => told(
+        Manual::DropCallDependsOn { call, targets } => told(
             text!("remove {all} from the depends_on of {call}", all = addresses(targets), call = subject(call)),
             [text!(
                 "Pass {call} the values that it needs instead: then only what uses them waits.",
                 call = subject(call)
             )],
         ),
-        Change::NameOneOutput { waiter: it, module: path } => {
+        Manual::NameOneOutput { waiter: it, module: path } => {
             let (waiter, module) = (subject(it), address(path));
             let summary = match it.is_resource() {
                 true => text!(
@@ -73,11 +73,11 @@ pub fn change(change: &Change) -> Advice {
             });
             told(summary, [whole_module(path)].into_iter().chain(own))
         }
-        Change::DropUnitDependency { unit, targets } => told(
+        Manual::DropUnitDependency { unit, targets } => told(
             text!("remove the dependency of {unit} on {all}", unit = subject(unit), all = addresses(targets)),
             [text!("If each needs an output of the other, move what they share into a third unit.")],
         ),
-        Change::OneSidedValidation { variable, targets } => told(
+        Manual::OneSidedValidation { variable, targets } => told(
             text!(
                 "take the check that names {all} out of the `validation` of {variable}",
                 all = addresses(targets),
@@ -85,12 +85,11 @@ pub fn change(change: &Change) -> Advice {
             ),
             [one_side()],
         ),
-        Change::FindReference { waiter, targets, hints } => find_reference(waiter, targets, hints),
-        Change::SplitLocal { local } => told(
+        Manual::FindReference { waiter, targets, hints } => find_reference(waiter, targets, hints),
+        Manual::SplitLocal { local } => told(
             text!("split {local} in two, so that the part that it reads has a name of its own", local = address(local)),
             [text!("Keeps every value.")],
         ),
-        _ => Advice::default(),
     }
 }
 

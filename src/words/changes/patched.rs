@@ -126,7 +126,7 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
                 other = read(other)
             )],
         ),
-        _ => by_hand::change(change),
+        Change::Manual(change) => by_hand::change(change),
     }
 }
 
@@ -167,7 +167,7 @@ fn separate(block: &str, part: &Part, arguments: &[&str], existing: Existing, is
         }
         Existing::NoState => text!(
             "If {holder} exists already, its parts must be imported, or creating them again may fail. Given the \
-             configuration and the state, tfknot writes the <import> blocks.",
+             configuration and the state, tfknot writes the <import> blocks that it can.",
             holder
         ),
     };

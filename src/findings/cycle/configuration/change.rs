@@ -1,6 +1,6 @@
 //! A change with its edits, and the fix that several make together.
 
-use super::{Assumption, Change, Fix, Remedy, cost};
+use super::{Assumption, Change, Fix, Manual, Remedy, cost};
 use crate::edit::Edits;
 
 #[derive(Clone)]
@@ -15,6 +15,18 @@ pub struct Proposal<'a> {
 impl<'a> From<Change> for Proposal<'a> {
     fn from(change: Change) -> Proposal<'a> {
         Proposal { change, cost: cost::ORDINARY, assumptions: Vec::new(), edits: None }
+    }
+}
+
+impl<'a> From<Manual> for Proposal<'a> {
+    fn from(change: Manual) -> Proposal<'a> {
+        Change::Manual(change).into()
+    }
+}
+
+impl Manual {
+    pub fn assuming<'a>(self, assumption: Assumption) -> Proposal<'a> {
+        Change::Manual(self).assuming(assumption)
     }
 }
 

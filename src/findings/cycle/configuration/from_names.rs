@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::change::{self, Proposal};
 use super::choose::{self, Causes};
 use super::hints::{self, Link};
-use super::{Advice, Assumption, Change, Fix, cost};
+use super::{Advice, Assumption, Fix, Manual, cost};
 use crate::findings::Context;
 
 use crate::evidence::{Certainty, Reason};
@@ -214,11 +214,11 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
     let targets: Vec<_> = waits().map(|wait| as_written(address(wait.to))).collect();
     let providers = case.context.providers;
     match lead.suspect {
-        Suspect::OwnBlock => Change::NotOwnInstances { block: waiter.block() }.into(),
-        Suspect::Recorded => Change::RestoreBlock { block: waiter, targets }.into(),
+        Suspect::OwnBlock => Manual::NotOwnInstances { block: waiter.block() }.into(),
+        Suspect::Recorded => Manual::RestoreBlock { block: waiter, targets }.into(),
         Suspect::CallSetting => {
             let targets = waits().map(|wait| call_or_block(address(wait.to))).collect();
-            Change::DropCallDependsOn { call: waiter.clone(), targets }
+            Manual::DropCallDependsOn { call: waiter.clone(), targets }
                 .assuming(Assumption::CallHasDependsOn { call: waiter })
         }
         Suspect::WholeModule => {
@@ -226,14 +226,14 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
                 true => Assumption::DependsOnNames { module: module.clone() },
                 false => Assumption::NamedAsAWhole { module: module.clone() },
             };
-            Change::NameOneOutput { waiter, module }.assuming(assumption)
+            Manual::NameOneOutput { waiter, module }.assuming(assumption)
         }
         Suspect::Provider if let Some(users) = only_users(case, &waiter) => {
-            Change::SecondProvider { provider: waiter, users }.into()
+            Manual::SecondProvider { provider: waiter, users }.into()
         }
-        Suspect::Provider => Change::ConfigureProvider { provider: waiter, without: targets }.into(),
-        Suspect::Validation => Change::OneSidedValidation { variable: waiter, targets }.into(),
-        Suspect::Unit => Change::DropUnitDependency { unit: waiter, targets }.into(),
+        Suspect::Provider => Manual::ConfigureProvider { provider: waiter, without: targets }.into(),
+        Suspect::Validation => Manual::OneSidedValidation { variable: waiter, targets }.into(),
+        Suspect::Unit => Manual::DropUnitDependency { unit: waiter, targets }.into(),
         Suspect::Part if let Some(part) = hints::part_for(providers, &waiter, address(first.to)) => {
             let assumption = Assumption::InPart { holder: waiter.block(), targets, part: part.argument };
             hints::separate(providers, &waiter, part).assuming(assumption)
@@ -241,7 +241,7 @@ fn propose(case: &Case, lead: &Lead) -> Proposal<'static> {
         Suspect::Part | Suspect::CallArgument | Suspect::Reference => {
             let mut hints = hints::of(providers, &waiter, address(first.to));
             hints.parts.extend(hints::parts_behind(providers, &waiter, &case.component.nodes));
-            Change::FindReference { hints, waiter, targets }.into()
+            Manual::FindReference { hints, waiter, targets }.into()
         }
     }
 }
@@ -275,7 +275,7 @@ fn usual_suspect(case: &Case) -> Option<Fix> {
         })
     };
     let provider = addresses().find(|address| address.is_provider())?.clone();
-    let change = Change::ConfigureProvider { provider, without: Vec::new() };
+    let change = Manual::ConfigureProvider { provider, without: Vec::new() };
     Some(change::advice(vec![change.assuming(Assumption::OnHiddenLoops)]))
 }
 
@@ -287,5 +287,5 @@ fn other_version(case: &Case) -> Option<Fix> {
         return None;
     }
     let modules = Some(modules.collect_vec()).filter(|modules| !modules.is_empty())?;
-    Some(change::advice(vec![Change::OtherVersion { modules }.assuming(Assumption::OtherVersionDiffers)]))
+    Some(change::advice(vec![Manual::OtherVersion { modules }.assuming(Assumption::OtherVersionDiffers)]))
 }

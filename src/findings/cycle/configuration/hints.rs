@@ -2,7 +2,7 @@
 
 use super::change::{self, Proposal};
 use super::flow::is_document;
-use super::{Assumption, Change, Existing, Fix, Hints, Obstacle, Read, References};
+use super::{Assumption, Change, Existing, Fix, Hints, Manual, Obstacle, Read, References};
 use crate::model::config::Role;
 use crate::providers::relations::{self, Kinship, Relation};
 use crate::providers::{Class, Part, Piece, Providers, arguments};
@@ -101,8 +101,8 @@ pub fn for_own_block(providers: &Providers, block: &Address, written: Option<&st
             .is_some()
     });
     let proposal: Proposal = match (read, built) {
-        _ if matches!(block.object, Object::Local(_)) => Change::SplitLocal { local: holder }.into(),
-        _ if has_key => Change::NotOwnInstances { block: holder }.into(),
+        _ if matches!(block.object, Object::Local(_)) => Manual::SplitLocal { local: holder }.into(),
+        _ if has_key => Manual::NotOwnInstances { block: holder }.into(),
         _ if is_group && attribute.is_none_or(|it| it == "id") => Change::SelfRule { group: holder.clone() }
             .assuming(Assumption::InPart { holder, targets: Vec::new(), part: "ingress" }),
         (Some(from), Some(pattern)) => Change::Build { at, from, pattern }.into(),
@@ -117,11 +117,11 @@ pub fn for_own_block(providers: &Providers, block: &Address, written: Option<&st
         (Some(from), _) => {
             let is_computed = schema.is_some_and(|it| !it.is_argument()) || from.attribute == "id";
             let obstacle = if is_computed { Obstacle::Computed(from) } else { Obstacle::Unknown };
-            Change::DoWithout { at, role: Role::Argument, obstacle, is_required: false }.into()
+            Manual::DoWithout { at, role: Role::Argument, obstacle, is_required: false }.into()
         }
         (None, _) => {
             let hints = of(providers, block, block);
-            Change::FindReference { waiter: block.clone(), targets: vec![holder], hints }.into()
+            Manual::FindReference { waiter: block.clone(), targets: vec![holder], hints }.into()
         }
     };
     change::advice(vec![proposal])

@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 pub use cause::{Cause, Lookalike};
 pub use hints::for_own_block;
-pub use remedy::{Assumption, Change, Existing, Hints, Obstacle, Read, References, Remedy};
+pub use remedy::{Assumption, Change, Existing, Hints, Manual, Obstacle, Read, References, Remedy};
 
 use super::loop_through;
 use crate::findings::{self, Context};

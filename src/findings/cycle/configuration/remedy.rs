@@ -91,6 +91,12 @@ pub enum Change {
         at: References,
         other: Read,
     },
+    Manual(Manual),
+}
+
+/// A change that takes a person's judgement.
+#[derive(Clone)]
+pub enum Manual {
     /// No edit is known that keeps the value.
     DoWithout {
         at: References,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::pick::entry;
 use super::term::Term;
-use super::trace::entry;
 use crate::edit::{Declared, Edits, NewBlock, quoted};
 use crate::evaluate::{Data, Evaluator, Instance};
 use crate::findings::cycle::configuration::change::Proposal;

@@ -8,6 +8,7 @@ mod instance;
 mod lookup;
 mod narrowing;
 mod part;
+mod pick;
 mod rewrite;
 mod shared_map;
 mod term;
@@ -16,7 +17,7 @@ mod trace;
 use super::change::Proposal;
 use super::flow::{self, Flow};
 use super::site::{Site, references};
-use super::{Change, Obstacle, Read, cost};
+use super::{Manual, Obstacle, Read, cost};
 use crate::model::config::{ItemKind, Role};
 use crate::providers::Class;
 use crate::providers::arguments::{self, Need};
@@ -126,14 +127,14 @@ pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
     let change = match (site.reference.role, &site.item.kind) {
         (Role::DependsOn, _) => return Proposal { edits: None, ..depends_on::remove(sites) },
         (_, ItemKind::Provider { .. }) => {
-            Change::ConfigureProvider { provider: Address::parse(&at.holder), without: at.written }
+            Manual::ConfigureProvider { provider: Address::parse(&at.holder), without: at.written }
         }
         _ if site.names_own_block() && site.reference.key.is_some()
             || site.names_own_block() && !site.item.is_self_reference(site.reference) =>
         {
-            Change::NotOwnInstances { block: at.holder }
+            Manual::NotOwnInstances { block: at.holder }
         }
-        (role, _) => Change::DoWithout { at, role, obstacle: obstacle(flow, site), is_required },
+        (role, _) => Manual::DoWithout { at, role, obstacle: obstacle(flow, site), is_required },
     };
     let consumers = flow.consumers(site);
     let is_fixed =

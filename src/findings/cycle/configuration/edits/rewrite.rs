@@ -1,8 +1,9 @@
 //! Replaces a reference by an expression with the same value: the one that it stands for, or an identifier that is
 //! built from its object's arguments.
 
+use super::pick::Pick;
 use super::term::Term;
-use super::trace::{Pick, Tracer};
+use super::trace::Tracer;
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Around, Site, references};
