@@ -11,7 +11,15 @@ pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
     let forecast = findings::foresight::forecast(context);
     let cycles = findings::cycle::find(context, forecast.as_ref());
     let foresight = findings::foresight::find(context, forecast.as_ref(), &cycles.findings);
-    add(&mut all, cycles, words::cycle::finding, words::cycle::gap);
+    let cycle = |found: findings::cycle::Finding| {
+        let foreseen = forecast.as_ref().filter(|_| found.prediction.is_some());
+        let premises =
+            foreseen.map(|forecast| words::foresight::premises(&forecast.premises(context.graph, &found.component)));
+        let mut finding = words::cycle::finding(found);
+        finding.explanation.extend(premises.filter(|text| !text.is_empty()));
+        finding
+    };
+    add(&mut all, cycles, cycle, words::cycle::gap);
 
     add(&mut all, findings::listed_loop::find(context), words::listed_loop::finding, words::listed_loop::gap);
 

@@ -74,7 +74,8 @@ pub fn premises(Premises { replaced, defaults }: &Premises) -> Text {
     };
     let assumed = (!defaults.is_empty()).then(|| {
         text!(
-            "This takes {variables} to have {defaults}. If a run sets {them}, give the same `--var-file` or `--var`.",
+            "This takes {variables} to have {defaults}. If a run sets {them}, do so here too, {how}.",
+            how = how_to_set(),
             variables = listed(defaults.iter().map(address)),
             them = agreeing(defaults.len(), "it", "them"),
             defaults = agreeing(defaults.len(), "its default", "their defaults"),
@@ -127,13 +128,17 @@ pub fn gap(gap: Gap, tool: Tool) -> report::Gap {
     report::Gap { summary, remedy }
 }
 
+fn how_to_set() -> Text {
+    for_reader(text!("with `--var-file` or `--var`"), text!("in a <.tfvars> file that you add"))
+}
+
 fn give(variables: &[&String], plan: &Text) -> Text {
     let (workspace, variables): (Vec<_>, Vec<_>) = variables.iter().partition(|name| !name.starts_with("var."));
     let settings = [
         (!variables.is_empty()).then(|| {
             text!(
                 "give {them} {how}",
-                how = for_reader(text!("with `--var-file` or `--var`"), text!("in a <.tfvars> file that you add")),
+                how = how_to_set(),
                 them = listed(variables.into_iter().map(|it: &&String| address(it)))
             )
         }),

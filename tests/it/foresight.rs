@@ -90,7 +90,11 @@ fn a_replacement_passes_down_through_ids_and_triggers() {
 fn a_default_is_a_doubt_while_a_variable_file_could_override_it() {
     let (before, after) = (key("triggers_replace = 2", true), key("triggers_replace = var.size", false));
     let files = [("envs/prod.tfvars", "size = 2")];
-    assert_eq!(answer(&change(&before, &after)), "cycles");
+    let premises = change(&before, &after).findings[0].explanation.last().unwrap().to_string();
+    assert!(
+        premises.contains("as its `triggers_replace` changes. This takes var.size to have its default"),
+        "{premises}"
+    );
     assert!(answer(&change_with(&before, &after, &files, options())).contains("Give var.size"));
     let variables = vec![Variable::File { path: files[0].0.into(), bytes: files[0].1.into() }];
     let given = Options { earlier_variables: variables.clone(), variables, ..options() };
