@@ -10,7 +10,6 @@ mod since;
 mod units;
 mod verdicts;
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
