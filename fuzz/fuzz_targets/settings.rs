@@ -1,7 +1,7 @@
 //! `.tfknot.toml`.
 #![no_main]
 
-#[expect(dead_code, reason = "only the command uses the values")]
+#[allow(dead_code, reason = "only the command uses the values")]
 #[path = "../../src/cli/settings/file.rs"]
 mod file;
 

@@ -54,17 +54,18 @@ fn compare(versions: Versions, directory: &str) -> Option<Lines> {
     let [now, earlier] = [versions.now, versions.earlier].map(|folder| {
         let counts = |name: &String| is_configuration_file(name) || name.contains(".tfvars") || name.ends_with(".hcl");
         let names = folder.list(directory).unwrap_or_default().into_iter().filter(counts).sorted();
-        let read =
-            |name: &str| folder.read(&join_paths(directory, name), limits::CONFIG_FILE_BYTES).unwrap_or_default();
+        let read = |name: &str| folder.read(&join_paths(directory, name), limits::CONFIG_FILE_BYTES).ok();
         names.map(|name| (name.clone(), read(&name))).collect::<BTreeMap<_, _>>()
     });
     // A new file may be an old one under another name.
-    let gone =
-        earlier.iter().filter(|(name, _)| !now.contains_key(*name)).flat_map(|(_, bytes)| bytes).copied().collect();
-    let new_lines = |(name, bytes): (&String, &Vec<u8>)| {
-        let before = earlier.get(name).unwrap_or(&gone);
-        let changed = if before == bytes { Vec::new() } else { changed_lines(before, bytes) };
-        changed.into_iter().map(|lines| (name.clone(), lines)).collect_vec()
+    let gone = earlier.iter().filter(|(name, _)| !now.contains_key(*name)).filter_map(|(_, bytes)| bytes.as_ref());
+    let gone = Some(gone.flatten().copied().collect());
+    let new_lines = |(name, bytes): (&String, &Option<Vec<u8>>)| {
+        // No line is known to be new in a file that could not be read.
+        let texts = earlier.get(name).unwrap_or(&gone).as_ref().zip(bytes.as_ref());
+        let changed =
+            texts.filter(|(before, after)| before != after).map(|(before, after)| changed_lines(before, after));
+        changed.into_iter().flatten().map(|lines| (name.clone(), lines)).collect_vec()
     };
     (now != earlier || versions.earlier.has_other_data(directory)).then(|| now.iter().flat_map(new_lines).collect())
 }

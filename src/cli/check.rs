@@ -27,7 +27,11 @@ pub fn check(mut arguments: Check) -> Result<i32> {
     let (settings, sources) = gather(&mut arguments).inspect_err(|_| discard())?;
     if sources.is_empty() {
         discard();
-        terminal::note("nothing was checked, as every directory is excluded");
+        let nothing = Failure("nothing was checked, as every directory is excluded".to_owned());
+        if arguments.strict {
+            return Err(nothing);
+        }
+        terminal::note(nothing);
         return Ok(0);
     }
     // The process is about to end, which frees a large report faster than dropping it would.

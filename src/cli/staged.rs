@@ -23,10 +23,13 @@ impl Staged {
     /// A link is followed, and a file that exists keeps its mode.
     pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
         let target = disk::resolved(path);
+        let directory = disk::directory_of(&target);
+        // A missing directory is then reported without the name of the temporary file.
+        directory.metadata()?;
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut content = builder.prefix(PREFIX).tempfile_in(disk::directory_of(&target))?;
+        let mut content = builder.prefix(PREFIX).tempfile_in(directory)?;
         let mut in_place = target.is_symlink();
         if let Ok(old) = target.metadata() {
             if old.permissions().readonly() {

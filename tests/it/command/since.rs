@@ -116,6 +116,17 @@ fn a_shallow_clone_is_told_the_fetch_that_mends_it() {
 }
 
 #[test]
+fn no_line_is_called_new_where_a_partial_clone_lacks_the_earlier_file() {
+    let project = repository(&[("main.tf", &locals("1", "local.a"))]);
+    project.write("main.tf", &locals("local.b", "local.a"));
+    commit(&project);
+    project.git(&["config", "uploadpack.allowFilter", "true"]);
+    project.git(&["clone", "--no-local", "--filter=blob:none", ".", "clone"]);
+    let report = project.tfknot(&["clone", "--since=origin/main", "-f", "json"]).stdout;
+    assert!(report.contains("partial clone") && !report.contains("new since"), "{report}");
+}
+
+#[test]
 fn a_revision_that_cannot_be_had_is_an_error() {
     let project = repository(&[("main.tf", HEALTHY)]);
     for revision in ["--since=typo", "--since=--all"] {
