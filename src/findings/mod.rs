@@ -19,7 +19,6 @@ pub mod replacement;
 pub mod self_reference;
 pub mod verdict;
 
-#[allow(unused_imports)] // TRANSITION
 pub use fix::{Effects, Fix, Harm, harmless_first};
 
 use crate::deadline::Deadline;
@@ -36,7 +35,6 @@ use crate::terraform::release::Release;
 use keep::Keep;
 
 /// What is known about one root module.
-#[allow(dead_code)] // TRANSITION
 pub struct Context<'a> {
     pub clues: &'a Clues,
     /// `None` where only pastes and files were given.
@@ -56,7 +54,6 @@ pub struct Context<'a> {
 
 /// The root module at an earlier revision.
 #[derive(Clone, Copy)]
-#[allow(dead_code)] // TRANSITION
 pub struct Earlier<'a> {
     pub config: &'a Config,
     pub folder: &'a dyn Folder,
@@ -66,27 +63,23 @@ pub struct Earlier<'a> {
 
 impl Context<'_> {
     /// The release whose rules apply. It is assumed, unless `named_release` has it too.
-    #[allow(dead_code)] // TRANSITION
     pub fn release(&self) -> Release {
         self.detected.release
     }
 
     /// The release, if an input or an option names it.
-    #[allow(dead_code)] // TRANSITION
     pub fn named_release(&self) -> Option<Release> {
         self.detected.named()
     }
 }
 
 /// What `find` yields: the findings of one kind, and what it could not tell.
-#[allow(dead_code)] // TRANSITION
 pub struct Found<Finding, Gap> {
     pub findings: Vec<Finding>,
     pub gaps: Vec<Gap>,
 }
 
 /// One thing that is wrong. Each kind has its own subject, and its own enums for the rest.
-#[allow(dead_code)] // TRANSITION
 pub struct Finding<Subject, Cause, Remedy, Assumption> {
     pub subject: Subject,
     pub cause: Cause,

@@ -110,12 +110,13 @@ fn cause_and_remedy(lack: Lack) -> (Text, Option<Text>) {
 
 /// Says each thing once, and joins the gaps that one remedy closes.
 pub fn merged(gaps: Vec<report::Gap>) -> Vec<report::Gap> {
-    let join = |last: report::Gap, next: report::Gap| {
-        if last.remedy == next.remedy && last.summary.len().max(next.summary.len()) < PARAGRAPH {
-            Ok(report::Gap { summary: sentences([last.summary, next.summary]), remedy: last.remedy })
-        } else {
-            Err((last, next))
+    let mut merged: Vec<report::Gap> = Vec::new();
+    for gap in gaps.into_iter().unique_by(|gap| gap.summary.clone()) {
+        let is_short = |last: &report::Gap| last.summary.len().max(gap.summary.len()) < PARAGRAPH;
+        match merged.last_mut().filter(|last| last.remedy == gap.remedy && is_short(last)) {
+            Some(last) => last.summary = sentences([&last.summary, &gap.summary]),
+            None => merged.push(gap),
         }
-    };
-    gaps.into_iter().unique_by(|gap| gap.summary.clone()).coalesce(join).collect()
+    }
+    merged
 }
