@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::shifts::Counter;
 use crate::evaluate::Value;
 
-/// A word that more objects than this hold does not tell them apart.
+/// A word that all objects hold, or more than this many, does not tell them apart.
 const MOST_HOLDERS: usize = 64;
 
 /// For each old index, the item whose strings its objects hold. `None` if they do not tell.
@@ -23,8 +23,9 @@ pub fn new_indexes(
         texts[index].extend(object.values.texts().iter().map(|text| &**text));
     }
     let holders = holders(items.iter().flat_map(Value::words), &texts);
+    let most_holders = (texts.len().saturating_sub(1)).clamp(1, MOST_HOLDERS);
     let held_by =
-        |word: &str| holders.get(word).filter(|olds| olds.len() <= MOST_HOLDERS).map_or(&[][..], Vec::as_slice);
+        |word: &str| holders.get(word).filter(|olds| olds.len() <= most_holders).map_or(&[][..], Vec::as_slice);
     // An item with a name is that of no object which lacks the name, whatever else they share.
     let names = items.iter().map(|item| item.field("name")?.as_text()).collect_vec();
     let has_names = names.iter().flatten().any(|name| !held_by(name).is_empty());
@@ -36,7 +37,9 @@ pub fn new_indexes(
     };
     let likeliest = items.iter().zip(&names).map(likeliest).enumerate();
     let mut new_index = vec![None; texts.len()];
-    for (new, (_, olds)) in likeliest.sorted_by_key(|(_, (score, olds))| (olds.len() > 1, Reverse(*score))) {
+    for (new, (_, olds)) in
+        likeliest.sorted_by_key(|(new, (score, olds))| (olds.len() > 1, Reverse(*score), !olds.contains(new)))
+    {
         let mut free = olds.into_iter().filter(|&old| new_index[old].is_none()).collect_vec();
         if free.len() > 1 {
             let arguments = arguments(new);

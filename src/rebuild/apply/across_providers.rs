@@ -43,6 +43,7 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
     let turn =
         |edge: &Edge| fastrand::Rng::with_seed(graph.facts.chance << 32 | u64::from(edge.before_reversal().1)).u64(..);
     optional.sort_by_cached_key(turn);
+    graph.depends_on_chance = optional.iter().any(|edge| crosses_providers(graph, edge));
     for mut edge in optional {
         let (from, to) = edge.before_reversal();
         let closes = searches && in_loop(&edge) && has_path_connecting(&added, to.into(), from.into(), None);
@@ -59,7 +60,6 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
         kept.push(edge);
     }
     graph.edges = kept;
-    graph.depends_on_chance = true;
 }
 
 fn is_optional(edge: &Edge) -> bool {

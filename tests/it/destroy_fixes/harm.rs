@@ -58,7 +58,8 @@ fn deleting_what_is_in_use_comes_last_and_is_said_first() {
     assert_eq!(fixes[0].summary, "Add create_before_destroy to aws_lb_target_group.web.");
     assert!(fixes.len() > 1 && fixes[0].notes.iter().any(|note| note.starts_with("It keeps your change")));
     for fix in &fixes[1..] {
-        assert!(fix.summary.contains("but this deletes aws_lb_target_group.web while"), "{}", fix.summary);
+        let (_, harm) = fix.summary.split_once(", but this ").expect("a harm");
+        assert!(harm.contains("aws_lb_target_group.web while") && harm.contains("still use"), "{harm}");
     }
 }
 
@@ -173,6 +174,15 @@ fn a_cut_off_paste_gets_a_request_for_more_before_any_command() {
     let paste = "Error: Cycle: a_b.one[0], a_b.one[1] (destroy), a_b.two[0] (destroy deposed 4be1d207), a_b.thr...";
     let fix = explain(&[paste], &[]).findings.remove(0).fixes.remove(0);
     assert!(fix.commands.is_empty() && fix.summary.contains("the whole error"), "{}", fix.summary);
+}
+
+#[test]
+fn a_paste_gets_no_destroy_of_what_a_new_object_waits_on() {
+    let paste = "Error: Cycle: a_b.profile[0], a_b.template[0], a_b.suffix[0] (destroy), a_b.template[0] (destroy \
+                 deposed 7c1e90ab), a_b.helper[0] (destroy), a_b.group[0]";
+    let fixes = explain(&[paste], &[]).findings.remove(0).fixes;
+    assert!(commands(&fixes[0])[0].starts_with("terraform apply -target="), "{fixes:#?}");
+    assert!(fixes.iter().flat_map(commands).all(|command| !command.contains("destroy")), "{fixes:#?}");
 }
 
 #[test]

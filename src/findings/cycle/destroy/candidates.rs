@@ -127,8 +127,21 @@ fn early_destroys(roles: &Roles) -> Vec<Step> {
         served.map(|wait| roles.component.nodes[wait.from as usize].address.without_keys()).unique().collect_vec();
     let leaving = roles.leaving.iter().map(Address::without_keys).unique().collect_vec();
     let holding_up = if roles.has_provider() { &served } else { &roles.destroyed_last };
-    let culprits = leaving.iter().filter(|block| holding_up.contains(block)).cloned().collect();
-    let Some(facts) = roles.facts else { return distinct([culprits], Step::DestroyFirst) };
+    let culprits: Vec<Address> = leaving.iter().filter(|block| holding_up.contains(block)).cloned().collect();
+    let Some(facts) = roles.facts else {
+        // A destroy that waits for the change of a dependent would take that dependent along.
+        let waits = roles
+            .component
+            .waits
+            .iter()
+            .filter(|it| matches!(it.reason, Reason::KeptForDependent | Reason::ChangeFirst));
+        let depended_on =
+            waits.map(|wait| roles.component.nodes[wait.from as usize].address.without_keys()).unique().collect_vec();
+        return distinct(
+            [culprits].into_iter().filter(|it| !it.iter().any(|block| depended_on.contains(block))),
+            Step::DestroyFirst,
+        );
+    };
     let all = facts.instances.iter().filter(|instance| instance.fate.leaves()).map(|instance| instance.block).unique();
     distinct(
         [culprits, leaving, all.map(|block| facts.blocks.get(block).address.clone()).collect()],

@@ -125,7 +125,13 @@ fn stays(roles: &Roles, user: &Instance, arguments: &[String]) -> Option<Certain
         !declared.as_ref().is_some_and(|it| matches!(it.written([name.as_str()]), Written::Missing(_)))
     };
     let replaces = |name: &String| roles.context.providers.replaces(user.address.type_name()?, name);
-    let answers = arguments.iter().filter(is_set).map(replaces).collect_vec();
+    // Of a nested block, the provider tells for each argument.
+    let deepest = |name: &String| {
+        let references = declared.iter().flat_map(|it| &it.item.references).map(|reference| &reference.argument);
+        let inside = references.filter(|path| path.split('.').next() == Some(name)).map(replaces).all_equal_value();
+        replaces(name).or(inside.ok().flatten())
+    };
+    let answers = arguments.iter().filter(is_set).map(deepest).collect_vec();
     let certainty = if answers.contains(&None) { Certainty::Inferred } else { Certainty::Derived };
     (!answers.contains(&Some(true))).then_some(certainty)
 }

@@ -69,11 +69,16 @@ fn known(cause: &Cause, component: &Component) -> Option<(report::Cause, Text, T
                 objects = agreeing(instances.len(), "object", "objects")
             ),
         ),
-        Cause::Reversed { dependent, dependency } => reversed(text!(
-            "State says that {dependent} depends on {dependency}, and the configuration now says the opposite.",
-            dependent = name(dependent),
-            dependency = name(dependency)
-        )),
+        Cause::Reversed { dependent, dependency } => {
+            let (dependent, dependency) = (name(dependent), name(dependency));
+            let headline = text!("state still says that {dependent} depends on {dependency}", dependent, dependency);
+            let (cause, _, why) = reversed(text!(
+                "The configuration now says that {dependency} depends on {dependent}.",
+                dependent,
+                dependency
+            ));
+            (cause, headline, why)
+        }
         Cause::DestroysLoop(blocks) => reversed(text!(
             "The destroys of {blocks} wait for each other, as they do once a reference between them is turned round.",
             blocks = names(blocks)
