@@ -63,11 +63,6 @@ impl Block {
         self.along(path)?.pop()
     }
 
-    /// Whether the value at `path`, or any around it, is marked sensitive.
-    pub fn is_sensitive(&self, path: &str) -> Option<bool> {
-        Some(self.along(path)?.iter().any(|attribute| attribute.sensitive))
-    }
-
     /// Each attribute that a path goes through, outermost first.
     pub fn along(&self, path: &str) -> Option<Vec<&Attribute>> {
         let mut steps = steps(path);

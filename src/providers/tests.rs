@@ -183,7 +183,7 @@ fn a_given_schema_adds_types_and_overrides_all_but_what_was_probed() {
     providers.add(json).unwrap();
     let thing = providers.resource("acme_thing").unwrap();
     assert_eq!(thing.get("peers[0].port").unwrap().kind, Kind::Number);
-    assert_eq!((thing.is_sensitive("users.ann.pin"), thing.is_sensitive("peers")), (Some(true), Some(false)));
+    assert!(thing.get("users.ann.pin").unwrap().sensitive && !thing.get("peers").unwrap().sensitive);
     assert!(thing.get("disk").is_some_and(|disk| disk.is_block && disk.is_single && disk.required));
     assert!(thing.get("disk.size").is_none());
     assert!(providers.attribute(Class::Provider, "acme", "key").unwrap().sensitive);

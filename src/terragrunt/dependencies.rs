@@ -1,6 +1,6 @@
 //! The `dependency` and `dependencies` blocks of a unit and of the files that it includes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -46,14 +46,8 @@ impl Dependency {
     }
 }
 
-/// A `dependency` block, and how one of its name in a stronger file merges into it.
-struct Named {
-    declaration: Declaration,
-    path: Option<Value>,
-    enabled: Option<Value>,
-    merge: Merge,
-}
-
+/// Terragrunt orders units by the blocks of every file, even one that a stronger file replaces. Only a deep merge drops
+/// such a block, and it keeps the others even if they are disabled.
 pub fn of(unit: &Scope) -> Vec<Dependency> {
     let target = |path: &Value| {
         let path = join_paths(unit.directory, path.as_text()?);
@@ -61,47 +55,36 @@ pub fn of(unit: &Scope) -> Vec<Dependency> {
     };
     let unread = unit.includes.iter().filter(|include| include.merge != Merge::No && include.scope.is_none());
     let mut all = unread.map(|include| Dependency::unknown(&unit.file, include.block)).collect_vec();
-    let dependency = |Named { declaration, path, enabled, .. }, outputs| {
-        let enabled = enabled.filter(|value| !value.is_null()).map_or(Some(true), |value| value.to_bool());
-        let (target, is_enabled) = (path.as_ref().and_then(target), enabled.is_some());
-        (enabled != Some(false)).then_some(Dependency { target, is_enabled, declaration, outputs })
-    };
-    let mut named = BTreeMap::<&str, Named>::new();
-    for (scope, merge) in unit.layers() {
-        for (index, block) in scope.file.body.blocks.iter().enumerate() {
-            let is_shared = parent(&scope.file.path) != unit.directory || scope.is_included;
-            let declaration = Declaration { file: scope.file.clone(), block: index, entry: None, is_shared };
-            match (block.kind.as_str(), &block.labels[..]) {
-                ("dependency", [name]) => {
-                    let [path, enabled] = ["config_path", "enabled"].map(|name| scope.argument(&block.body, name));
-                    let mut own = Named { declaration, path, enabled, merge };
-                    match named.remove(name.as_str()) {
-                        Some(weaker) if weaker.merge == Merge::Deep => {
-                            // A block with a path of its own orders the units, whatever the other says.
-                            if own.path.is_none() {
-                                own.enabled = own.enabled.or(weaker.enabled);
-                                (own.declaration, own.path) = (weaker.declaration, weaker.path);
-                            }
-                        }
-                        // A block that is replaced gives no outputs, but Terragrunt still orders the units by it.
-                        weaker => all.extend(weaker.and_then(|weaker| dependency(weaker, Vec::new()))),
-                    }
-                    named.insert(name, own);
-                }
-                ("dependencies", _) => {
-                    all.extend(entries(scope, &block.body).into_iter().map(|(entry, path)| Dependency {
-                        target: target(&path),
-                        is_enabled: true,
-                        declaration: Declaration { entry: Some(entry), ..declaration.clone() },
-                        outputs: Vec::new(),
-                    }))
-                }
-                _ => {}
+    let (mut outputs, mut stronger) = (outputs_read(unit), BTreeSet::new());
+    for (scope, merge) in unit.layers().rev() {
+        let (file, is_deep) = (&scope.file, merge == Merge::Deep && !stronger.is_empty());
+        let is_shared = scope.is_included || parent(&file.path) != unit.directory;
+        let declaration = |block, entry| Declaration { file: file.clone(), block, entry, is_shared };
+        let blocks = |kind| file.body.blocks.iter().enumerate().filter(move |(_, block)| block.kind == kind);
+        let mut replaced = Vec::new();
+        for (index, block) in blocks("dependency") {
+            let Some(path) = scope.argument(&block.body, "config_path") else { continue };
+            let enabled = scope.argument(&block.body, "enabled").filter(|value| !is_deep && !value.is_null());
+            let (name, enabled) = (block.labels.concat(), enabled.map_or(Some(true), |value| value.to_bool()));
+            let outputs = outputs.remove(&name).unwrap_or_default();
+            if !stronger.insert(Some(name)) && is_deep {
+                replaced.push(path.fingerprint());
+            } else if enabled != Some(false) {
+                let (target, is_enabled) = (target(&path), enabled.is_some());
+                all.push(Dependency { target, is_enabled, declaration: declaration(index, None), outputs });
             }
         }
+        for (index, block) in blocks("dependencies") {
+            stronger.insert(None);
+            let kept = entries(scope, &block.body).into_iter().filter(|(_, it)| !replaced.contains(&it.fingerprint()));
+            all.extend(kept.map(|(entry, path)| Dependency {
+                target: target(&path),
+                is_enabled: true,
+                declaration: declaration(index, Some(entry)),
+                outputs: Vec::new(),
+            }));
+        }
     }
-    let mut outputs = outputs_read(unit);
-    all.extend(named.into_iter().filter_map(|(name, it)| dependency(it, outputs.remove(name).unwrap_or_default())));
     all
 }
 
