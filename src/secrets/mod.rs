@@ -199,6 +199,3 @@ fn with_masks(text: &str, bytes: Range<usize>, hidden: impl Iterator<Item = Rang
     }
     shown + &text[copied..bytes.end]
 }
-
-/// TRANSITION
-pub fn cut_line(_: &mut Location) {}
