@@ -3,7 +3,6 @@
 pub mod apply;
 mod config;
 
-#[allow(unused_imports)] // TRANSITION
 pub use config::{
     ConfigGraph, MoveLoop, PossibleCycle, components_of_instances, loops_of_moves, possible_cycles, self_references,
 };
