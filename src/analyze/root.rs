@@ -54,7 +54,7 @@ impl Analysis<'_> {
         let mut gaps = Vec::from_iter(earlier.as_ref().err().map(unreadable));
         let folder = root.and_then(|root| root.folder);
         let earlier = earlier.iter().flatten().next().zip(root.and_then(|root| root.earlier));
-        let earlier = earlier.map(|(config, folder)| Earlier { config, folder, revision });
+        let earlier = earlier.map(|(config, folder)| Earlier { config, folder });
         let context = Context {
             providers,
             clues,

@@ -57,8 +57,6 @@ pub struct Context<'a> {
 pub struct Earlier<'a> {
     pub config: &'a Config,
     pub folder: &'a dyn Folder,
-    /// As the user named it.
-    pub revision: &'a str,
 }
 
 impl Context<'_> {

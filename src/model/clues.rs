@@ -58,7 +58,6 @@ impl Clues {
     }
 
     /// The errors that no finding tells of.
-    #[allow(dead_code)] // TRANSITION
     pub fn unexplained_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|error| match &error.problem {
             Problem::TooFewInstances(found) => found.short(self.destroy_ran).is_empty(),

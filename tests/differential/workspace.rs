@@ -116,7 +116,10 @@ impl<'a> Workspace<'a> {
 
     /// The same, where any error but a cycle is a fault of the test.
     pub fn fails(&self, arguments: &[&str]) -> Option<Failure> {
-        self.error(arguments).inspect(|Failure { error, .. }| assert!(error.contains("Cycle:"), "{error}"))
+        let failure = self.error(arguments)?;
+        assert!(failure.error.contains("Cycle:"), "{}", failure.error);
+        failure.keep_for_inference();
+        Some(failure)
     }
 
     /// Plans, and applies too where only the apply finds a cycle.

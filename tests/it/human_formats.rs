@@ -285,7 +285,7 @@ fn a_fix_shows_all_that_it_holds() {
                  terraform state pull > "backup-$(date +%s).tfstate"
                  terraform state mv 'a.b[1]' 'a.b["x"]'
                Some order is lost.
-               Checked: the loop ends in the graph that tfknot rebuilds. No plan was run.
+               Checked: the loop ends in the graph that tfknot rebuilds. That is not a plan.
 
         More on this: `tfknot explain other`
     "#]]

@@ -79,7 +79,7 @@ fn only_the_command_does_io() {
 fn releases_are_compared_only_in_their_table() {
     assert_only_in(
         &["terraform/"],
-        r"\.version(\.[012]\b| [<>=!]=? )|[=!]= Release::NEWEST|[<>]=? Release::(terraform|opentofu)\(",
+        r"\.version(\.[012]\b| [<>=!]=? )|[=!]= Release::NEWEST| [<>]=? Release::(terraform|opentofu)\(",
     );
 }
 
