@@ -85,8 +85,9 @@ impl<'a> Edits<'a> {
             };
             let more = (!fix.commands.is_empty() || fix.snippet.is_some())
                 .then(|| "The edits are only part of this fix: the full report has the rest.".to_owned());
-            let said = [&fix.summary].into_iter().chain(&fix.notes).chain(&fix.assumption).map(ToString::to_string);
-            let effects = [listed("Destroys", &fix.destroys), listed("Replaces", &fix.replaces), more];
+            let said = [&fix.summary].into_iter().chain(&fix.notes).map(ToString::to_string);
+            let assumption = fix.assumption.as_ref().map(|it| format!("Assumes: {it}"));
+            let effects = [assumption, listed("Destroys", &fix.destroys), listed("Replaces", &fix.replaces), more];
             terminal::note(format!("fix {number}: {}", said.chain(effects.into_iter().flatten()).join("\n")));
         }
     }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::ops::{Deref, Range};
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{DiffTag, TextDiff};
 
 use crate::folder::join_paths;
@@ -69,10 +69,11 @@ impl Patch {
     }
 
     fn add_file(&mut self, path: &str, edit: &FileEdit, may_show: &impl Fn(Lines) -> bool) -> Option<()> {
-        let (text, changes) = (&*edit.file.text, changes(edit));
+        let text = &*edit.file.text;
         // A byte that was not UTF-8 cannot be spelled in the patch.
         let shows =
             |bytes: Range<usize>| !text[bytes.clone()].contains('\u{fffd}') && may_show(Lines::Old(&edit.file, bytes));
+        let changes = changes(edit, shows);
         let mut hunks: Vec<(Range<usize>, Vec<&Change>)> = Vec::new();
         for (index, change) in changes.iter().enumerate() {
             let before = |&end: &usize| Some(line_start(text, end.checked_sub(1)?)).filter(|&start| shows(start..end));
@@ -138,7 +139,7 @@ fn line_end(text: &str, at: usize) -> usize {
 }
 
 /// Compares only the lines that the edits touch, so the size of the file plays no part.
-fn changes(edit: &FileEdit) -> Vec<Change> {
+fn changes(edit: &FileEdit, shows: impl Fn(Range<usize>) -> bool) -> Vec<Change> {
     let text = &*edit.file.text;
     let mut runs: Vec<(Range<usize>, Vec<&TextEdit>)> = Vec::new();
     for part in &edit.edits {
@@ -159,12 +160,18 @@ fn changes(edit: &FileEdit) -> Vec<Change> {
     let mut changes = Vec::new();
     for (bytes, parts) in runs {
         let edited = TextEdit::applied(parts, text, bytes.clone());
-        let [old, new] = [&text[bytes.clone()], &edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let [old, mut new] = [&text[bytes.clone()], &edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let starts: Vec<_> = old
             .iter()
             .scan(bytes.start, |at, line| Some(std::mem::replace(at, *at + line.len())))
             .chain([bytes.end])
             .collect();
+        // A hidden line stays out of alignment, so that it need not be in the patch.
+        let hidden = old.iter().zip(starts.array_windows()).filter(|(_, [start, end])| !shows(*start..*end));
+        let hidden: FxHashMap<_, _> = hidden.filter_map(|(&line, _)| Some((unaligned(line)?, line))).collect();
+        for line in &mut new {
+            *line = unaligned(line).and_then(|sides| hidden.get(&sides)).unwrap_or(line);
+        }
         let diff = TextDiff::from_slices(&old, &new);
         for (_, old_lines, new_lines) in
             diff.ops().iter().map(|op| op.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal)
@@ -173,6 +180,11 @@ fn changes(edit: &FileEdit) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// The two sides of an argument, without the spaces that align it.
+fn unaligned(line: &str) -> Option<(&str, &str)> {
+    line.split_once('=').map(|(name, value)| (name.trim_end(), value.trim_start()))
 }
 
 /// A diff that was made elsewhere.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::model::config::Config;
 use crate::providers::Providers;
 use crate::report::{Finding, Lines, Patch};
-use crate::source::{Location, SourceFile, Span};
+use crate::source::{FileEdit, Location, SourceFile, Span};
 use harmless::Place;
 use literals::{Form, Literal};
 use places::Places;
@@ -74,6 +74,11 @@ impl<'a> Secrets<'a> {
             fix.locations.iter_mut().for_each(|at| self.mask(at));
         }
         finding.location.iter_mut().chain(finding.detail.locations_mut()).for_each(|at| self.mask(at));
+    }
+
+    /// Whether a patch of these edits may be shown.
+    pub fn can_show(&self, edits: &[FileEdit]) -> bool {
+        Patch::new(edits, "", |lines| self.may_show(lines)).is_some()
     }
 
     fn is_harmless(&self, file: &File<'a>, literal: &Literal) -> bool {

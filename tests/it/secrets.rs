@@ -91,6 +91,18 @@ fn a_patch_is_left_out_only_for_a_hidden_line_that_it_needs() {
 }
 
 #[test]
+fn a_patch_goes_round_a_hidden_line_where_it_can() {
+    let aligned = "resource \"a_b\" \"a\" {\n  key        = \"zq\"\n  depends_on = [a_b.b]\n}\nresource \"a_b\" \"b\" {\n  v = a_b.a.id\n}\n";
+    let aliased = "provider \"aws\" {\n  alias = \"first\"\n}\nprovider \"aws\" {\n  region = data.aws_ssm_parameter.p.value\n}\n\
+                   data \"aws_ssm_parameter\" \"p\" {\n  # zq\n  name = \"region\"\n}\n";
+    for (main, change) in [(aligned, "-  depends_on = [a_b.b]\n }"), (aliased, "+  provider = aws.first\n }")] {
+        let report = explain(&[], &[("main.tf", main)]);
+        let patch = report.findings[0].fixes[0].patch.as_deref().unwrap();
+        assert!(patch.contains(change) && !everything(&report).contains("zq"), "{patch}");
+    }
+}
+
+#[test]
 fn a_value_is_as_public_as_the_argument_that_it_reaches() {
     let main = r#"
 locals {

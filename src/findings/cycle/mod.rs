@@ -114,7 +114,7 @@ fn explain(
 ) -> (Finding, Vec<Gap>) {
     let component = &cycle.component;
     let at_apply = !cycle.of_units && infer::is_apply_graph(&component.nodes);
-    let cut = smallest_cut(context, &cycle);
+    let mut cut = smallest_cut(context, &cycle);
     let edges = edges::located(context, component, &cut.edges);
     let kind = match (cycle.of_units, at_apply) {
         (true, _) => Kind::Units(completed(units::explain(context, component, &cut.edges), &cycle, &edges)),
@@ -124,6 +124,11 @@ fn explain(
         }
         _ => Kind::Configuration(completed(configuration::explain(context, component, &cut.edges), &cycle, &edges)),
     };
+    if let Kind::Configuration(found) = &kind
+        && is_as_small(&found.subject.blamed_waits, &cut, component)
+    {
+        cut.edges.clone_from(&found.subject.blamed_waits);
+    }
     let mut gaps = Vec::from_iter(cycle.truncated.then_some(Gap::CutOff));
     if component.waits.iter().any(|wait| wait.certainty == Certainty::Inferred) {
         gaps.push(Gap::GuessedWaits { lacks: lacks(context, at_apply), release: context.release(), at_apply });
@@ -174,6 +179,14 @@ fn smallest_cut(context: &Context, cycle: &FoundCycle) -> Cut {
     let pairs: Vec<(u32, u32)> = waits.iter().map(|wait| (wait.from, wait.to)).collect();
     let solution = cut::fewest_edges(nodes.len(), &pairs, &reluctance, context.deadline);
     Cut { edges: solution.chosen, optimal: solution.optimal, lower_bound: solution.lower_bound }
+}
+
+/// Whether the waits that a fix removes are a cut of the same size, so that the report need tell only one.
+fn is_as_small(removed: &[u32], cut: &Cut, component: &Component) -> bool {
+    let left = component.waits.iter().zip(0..).filter(|(_, index)| removed.binary_search(index).is_err());
+    removed.len() == cut.edges.len()
+        && weakest(component) != Certainty::Inferred
+        && graph::cyclic_components(component.nodes.len(), left.map(|(wait, _)| (wait.from, wait.to))).is_empty()
 }
 
 /// A conclusion is as certain as the weakest wait.

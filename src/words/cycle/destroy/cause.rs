@@ -155,7 +155,7 @@ fn orders(Orders { last, first, heirs }: &Orders, component: &Component) -> Text
 
 fn fixed_bug(bug: &Bug) -> Text {
     text!(
-        "Before {version}, Terraform {what}. {outcome}",
+        "Before {version}, Terraform {what}.{doubt}",
         version = Text::of(Piece::Words, bug.fixed_in.number()),
         what = match bug.switch {
             Switch::MisordersCbdDependents => {
@@ -168,9 +168,6 @@ fn fixed_bug(bug: &Bug) -> Text {
             }
             _ => "added needless waits between destroys, also across modules (#22976, #22937)",
         },
-        outcome = match bug.is_confirmed {
-            true => "By its rules, that release has no such cycle.",
-            false => "An upgrade may end this cycle.",
-        }
+        doubt = (!bug.is_confirmed).then_some(" An upgrade may end this cycle.")
     )
 }

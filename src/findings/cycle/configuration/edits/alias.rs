@@ -10,6 +10,7 @@ use crate::findings::cycle::configuration::site::{Site, free_name};
 use crate::findings::cycle::configuration::{Assumption, Change, cost};
 use crate::model::config::ItemKind;
 use crate::providers::{Class, arguments};
+use crate::secrets::Secrets;
 use crate::source::Span;
 use crate::terraform::address::Address;
 
@@ -54,7 +55,8 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
             (format!("{name}.{alias}"), provider.append(block).filter(|_| !left_out.iter().any(is_needed))?, left_out)
         }
     };
-    let edits = blocks.iter().map(|block| set_provider(site, block, own, &alias)).collect::<Option<Edits>>()?;
+    let secrets = Secrets::new(site.config, flow.context.providers);
+    let edits = blocks.iter().map(|it| set_provider(site, it, own, &alias, &secrets)).collect::<Option<Edits>>()?;
     let users = blocks.iter().map(|block| site.address_of(&block.item.name)).collect_vec();
     let assumption = Assumption::AliasHasAccess { alias: alias.clone() };
     (!users.is_empty())
@@ -62,9 +64,12 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
 }
 
 /// A module call gets the alias for all that is in it.
-fn set_provider<'a>(site: &Site, block: &Declared<'a>, own: &str, alias: &str) -> Option<Edits<'a>> {
+fn set_provider<'a>(site: &Site, block: &Declared<'a>, own: &str, alias: &str, secrets: &Secrets) -> Option<Edits<'a>> {
     if !matches!(block.item.kind, ItemKind::Call(_)) {
-        return block.set_first("provider", alias);
+        // A patch shows the line after its change, so the argument goes last where the first line is hidden.
+        let first = block.set_first("provider", alias)?;
+        let stays_first = block.block.body.value("provider").is_some() || secrets.can_show(&first.by_file()?);
+        return if stays_first { Some(first) } else { block.add_block(&block.block, format!("provider = {alias}")) };
     }
     if let Some(passed) = block.block.body.value("providers") {
         let (_, old) = passed.as_object()?.iter().find(|(_, value)| block.text(value.span) == own)?;
