@@ -90,6 +90,10 @@ pub fn change(change: &Manual) -> Advice {
             text!("split {local} in two, so that the part that it reads has a name of its own", local = address(local)),
             [text!("Keeps every value.")],
         ),
+        Manual::GiveConfiguration => told(
+            text!("give tfknot the root module's directory: this part of the error does not show the line to change"),
+            [text!("The configuration shows the whole loop without the error, once its modules are installed.")],
+        ),
     }
 }
 

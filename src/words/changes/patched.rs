@@ -30,7 +30,7 @@ pub fn change(change: &Change, is_patched: bool) -> Advice {
         Change::Narrow { at, new } => told(
             text!(
                 "write {new} in place of {old} in {at}",
-                new = code(new),
+                new = if crate::secrets::masked(new) == *new { code(new) } else { text!("the value itself") },
                 old = expressions(&at.written),
                 at = position(at)
             ),

@@ -274,7 +274,9 @@ fn usual_suspect(case: &Case) -> Option<Fix> {
             !case.context.keep.covers_address(&address.block()) && downloaded_module(case, address).is_none()
         })
     };
-    let provider = addresses().find(|address| address.is_provider())?.clone();
+    let Some(provider) = addresses().find(|address| address.is_provider()).cloned() else {
+        return case.context.config.is_none().then(|| change::advice(vec![Manual::GiveConfiguration.into()]));
+    };
     let change = Manual::ConfigureProvider { provider, without: Vec::new() };
     Some(change::advice(vec![change.assuming(Assumption::OnHiddenLoops)]))
 }

@@ -148,6 +148,8 @@ pub enum Manual {
     SplitLocal {
         local: String,
     },
+    /// The paste is cut off before any loop shows.
+    GiveConfiguration,
 }
 
 /// Why a value cannot simply be kept.

@@ -62,7 +62,10 @@ impl<'a> Roles<'a> {
         let (last, first): (Vec<u32>, Vec<u32>) = destroys.partition(goes_last);
         let blocks =
             |nodes: Vec<u32>| nodes.into_iter().map(|index| node(index).address.without_keys()).unique().collect();
-        let among_destroys = component.waits.iter().filter(|wait| is_destroy(wait.from) && is_destroy(wait.to));
+        // A rough guess closes its loops with any waits, so they show no reversed dependency.
+        let is_told = |wait: &&Wait| !cycle.is_rough || wait.certainty != Certainty::Inferred;
+        let among_destroys =
+            component.waits.iter().filter(|it| is_destroy(it.from) && is_destroy(it.to) && is_told(it));
         let loops = graph::cyclic_components(component.nodes.len(), among_destroys.map(|wait| (wait.from, wait.to)));
 
         let assumed = cycle.assumed.as_ref().map(|it| Release { tool: context.release().tool, ..it.release });

@@ -1,5 +1,7 @@
 //! What to do about creates and destroys that wait for each other.
 
+use itertools::Itertools;
+
 use crate::findings::cycle::destroy::{Action, Assumption, Fix, Note, Split, Subject};
 use crate::providers::Naming;
 use crate::report::{self, Address, Text};
@@ -74,17 +76,18 @@ fn advice(action: &Action, has_edits: bool) -> Advice {
 }
 
 fn add_cbd(blocks: &[Address], prefixed: &[(Address, Naming)], has_edits: bool) -> Advice {
-    let prefix = |(block, naming): &(Address, Naming)| {
-        let (prefix, name) = (naming.prefix.map(attribute), attribute(naming.argument));
+    let prefixes = (!prefixed.is_empty()).then(|| {
+        let is_all = prefixed.iter().map(|(block, _)| block).eq(blocks);
+        let named = listed(prefixed.iter().map(|(block, _)| block));
+        let arguments = prefixed.iter().map(|(_, it)| (it.prefix, it.argument)).all_equal_value().ok();
         text!(
-            "{block} a {prefix} in place of {any} {name}",
-            block,
-            prefix,
+            ", and give {blocks} a {prefix} in place of {any} {name}",
+            blocks = if is_all { text!("{it}", it = agreeing(blocks.len(), "it", "each")) } else { named },
+            prefix = arguments.and_then(|(prefix, _)| prefix).map_or(text!("prefix"), attribute),
             any = if has_edits { "its" } else { "any fixed" },
-            name
+            name = arguments.map_or(text!("name"), |(_, name)| attribute(name))
         )
-    };
-    let prefixes = (!prefixed.is_empty()).then(|| text!(", and give {all}", all = listed(prefixed.iter().map(prefix))));
+    });
     let why = "The old object holds its name until the new one is there, so the new one gets another. Whatever finds \
                it by name must follow.";
     Advice {
