@@ -35,6 +35,7 @@ mod lexical;
 mod limits;
 mod model;
 mod options;
+mod parallel;
 mod providers;
 mod read;
 mod rebuild;

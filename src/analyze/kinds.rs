@@ -2,7 +2,7 @@
 
 use crate::findings::{self, Context, Found};
 use crate::report::{Finding, Gap};
-use crate::words;
+use crate::{parallel, words};
 
 /// Cycles first, since the others may follow from one. Warnings come apart.
 pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
@@ -19,7 +19,8 @@ pub fn find(context: &Context) -> (Found<Finding, Gap>, Vec<Finding>) {
         finding.explanation.extend(premises.filter(|text| !text.is_empty()));
         finding
     };
-    add(&mut all, cycles, cycle, words::cycle::gap);
+    all.gaps.extend(cycles.gaps.into_iter().map(words::cycle::gap));
+    all.findings = parallel::map(cycles.findings, cycle);
 
     add(&mut all, findings::listed_loop::find(context), words::listed_loop::finding, words::listed_loop::gap);
 

@@ -22,6 +22,11 @@ impl<'a> Loader<'a> {
         Loader { modules: Modules::new(folders, evaluate::constant_text), variables, release: detected.named() }
     }
 
+    /// As [`Modules::keeping_syntax`].
+    pub fn keeping_syntax(self, keeps_syntax: bool) -> Self {
+        Loader { modules: self.modules.keeping_syntax(keeps_syntax), ..self }
+    }
+
     pub fn load(&self, name: &str, folder: &dyn Folder, unit: Option<&Unit>) -> Result<Config, Error> {
         let mut config = match unit.and_then(Unit::layout) {
             Some(layout) => self.modules.load_laid_out(name, folder, self.release, layout)?,

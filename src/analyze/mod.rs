@@ -10,7 +10,6 @@ mod since;
 mod units;
 mod verdicts;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use since::changed_lines;
@@ -24,7 +23,7 @@ use crate::model::clues::Clues;
 use crate::model::config::Config;
 use crate::read::release as releases;
 use crate::report::{Coverage, Detail, Finding, Report};
-use crate::{Error, Inputs, Options, words};
+use crate::{Error, Inputs, Options, parallel, words};
 use loader::Loader;
 use root::{Analysis, Outcome};
 use roots::Roots;
@@ -37,11 +36,11 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     let mut roots = roots::load(inputs, &units, options, detected)?;
     let (keep, deadline) = (Keep::new(&options.keep), Deadline::after(options.time_limit));
     let earlier = Loader::new(inputs.earlier.values().map(|folder| &**folder), &options.earlier_variables, detected);
+    let earlier = earlier.keeping_syntax(true);
     let analysis = Analysis { options, detected, providers: &clues.providers, earlier, keep, deadline };
     let (shares, no_clues) = (shares::of(clues, &roots.checked, &units), Clues::default());
     let check = |(root, clues): &shares::Share| analysis.check(*root, clues.as_deref().unwrap_or(&no_clues));
-    let outcomes: Vec<Outcome> =
-        if shares.len() == 1 { shares.iter().map(check).collect() } else { shares.par_iter().map(check).collect() };
+    let outcomes: Vec<Outcome> = parallel::map(shares.iter().collect(), check);
     let Found { mut findings, mut gaps } = units.loops(options, &clues.providers, deadline);
     let (unit_loops, tool, mut warnings) = (findings.len(), outcomes[0].tool, Vec::new());
     let mut is_explained = unit_loops > 0;
@@ -72,6 +71,10 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
     gaps.extend(of_inputs.map(|gap| words::inputs::gap(gap, tool)));
     let gaps = [words::roots::unreadable(&roots.unreadable), words::inputs::merged(gaps)].concat();
     let coverage = coverage(clues, &roots, &units, options, !gaps.is_empty());
+    drop(shares);
+    if !roots.checked.is_empty() {
+        parallel::drop_aside(roots.checked.into_iter().map(|root| root.config).collect::<Vec<_>>());
+    }
     Ok(Report { findings, gaps, warnings, coverage, tool })
 }
 

@@ -1,7 +1,6 @@
 //! Loads the root modules, and puts first the one that the other inputs are about.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::loader::Loader;
@@ -62,10 +61,11 @@ pub fn load<'a>(
         syntax::variable_values(&syntax::variable_file(path, bytes))?;
     }
     let loader = Loader::new(inputs.roots.iter().map(|(_, folder)| &**folder), &options.variables, detected);
+    let loader = loader
+        .keeping_syntax(inputs.roots.len() == 1 && !(inputs.clues.states.is_empty() && inputs.earlier.is_empty()));
     let given = units.roots();
     let load = |&(place, unit): &(&Place, Option<&Unit>)| loader.load(place.name, place.folder, unit);
-    let loaded: Vec<Result<Config, Error>> =
-        if given.len() < 2 { given.iter().map(load).collect() } else { given.par_iter().map(load).collect() };
+    let loaded: Vec<Result<Config, Error>> = crate::parallel::map(given.iter().collect(), load);
     let mut called = FxHashSet::default();
     for ((Place { folder, .. }, _), config) in given.iter().zip(&loaded).filter(|_| options.roots_only) {
         let modules = config.iter().flat_map(|config| &config.calls).filter_map(|call| call.module.as_ref());

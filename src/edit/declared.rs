@@ -1,6 +1,7 @@
 //! The block that declares a resource, and the lines in it that a finding is about.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::model::config::{Config, Item, Module};
 use crate::read::config::syntax::{self, Attribute, Block, Body};
@@ -10,7 +11,7 @@ use crate::terraform::address::{Address, Object};
 pub struct Declared<'a> {
     pub module: &'a Module,
     pub item: &'a Item,
-    pub block: Block,
+    pub block: Arc<Block>,
 }
 
 /// What the configuration has at the path of an attribute.
@@ -42,7 +43,7 @@ impl<'a> Declared<'a> {
     }
 
     pub fn written<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Written<'_> {
-        let (mut block, mut dynamic) = (&self.block, None);
+        let (mut block, mut dynamic) = (&*self.block, None);
         for name in names {
             let body = content(block);
             if let Some(attribute) = body.attribute(name) {

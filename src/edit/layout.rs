@@ -73,14 +73,15 @@ pub fn lines(text: &str, touches: impl Fn(usize, usize) -> bool) -> Vec<Line> {
 
 /// Lines up the `=` signs, and then the comments, of each run of lines that holds a touched one.
 pub fn align(lines: &mut [Line]) {
-    let columns: [fn(&str) -> Option<usize>; 2] = [|line| shape(line).equals, |line| shape(line).comment];
+    let columns: [fn(Shape) -> Option<usize>; 2] = [|shape| shape.equals, |shape| shape.comment];
     for column in columns {
-        let runs = lines.chunk_by_mut(|a, b| column(&a.text).and(column(&b.text)).is_some());
-        for run in runs.filter(|run| run.iter().any(|line| line.is_touched)) {
-            let width_of = |line: &Line| Some(line.text[..column(&line.text)?].trim_end().chars().count());
-            let Some(width) = run.iter().filter_map(width_of).max() else { continue };
-            for line in run {
-                let (left, right) = line.text.split_at(column(&line.text).unwrap_or_default());
+        let mut lines: Vec<_> = lines.iter_mut().map(|line| (column(shape(&line.text)), line)).collect();
+        let runs = lines.chunk_by_mut(|a, b| a.0.and(b.0).is_some());
+        for run in runs.filter(|run| run.iter().any(|(_, line)| line.is_touched)) {
+            let widths = run.iter().filter_map(|(at, line)| Some(line.text[..(*at)?].trim_end().chars().count()));
+            let Some(width) = widths.max() else { continue };
+            for (at, line) in run {
+                let (left, right) = line.text.split_at(at.unwrap_or_default());
                 line.text = format!("{:width$} {right}", left.trim_end());
             }
         }

@@ -11,7 +11,7 @@ use super::expression::{Names, Scope};
 use super::variables::Settings;
 use super::{Budget, Data, Instance, Origin, Value};
 use crate::model::config::{Config, Item, ItemKind, Module};
-use crate::model::syntax::{Block, Expr, Step};
+use crate::model::syntax::{Block, Body, Expr, Step};
 use crate::read::config::syntax;
 use crate::source::Span;
 use crate::terraform::address::{Address, ModuleStep, Object, join};
@@ -43,7 +43,6 @@ pub struct Evaluator<'a> {
     modules_by_address: RefCell<FxHashMap<Arc<Address>, Option<u32>>>,
     /// By the caller and its `module` block.
     calls: OnceCell<FxHashMap<(u32, u32), u32>>,
-    blocks: Rc<RefCell<syntax::Blocks>>,
     /// By module instance and item.
     values: Memo<(u32, u32)>,
     /// By module instance, the results in repeated blocks that are the same for every instance.
@@ -94,17 +93,11 @@ impl<'a> Evaluator<'a> {
             modules: RefCell::new(Vec::from_iter(root)),
             modules_by_address: RefCell::default(),
             calls: OnceCell::new(),
-            blocks: Rc::default(),
             values: Memo::new(),
             shared: RefCell::default(),
             repetitions: Memo::new(),
             arguments: Memo::new(),
         }
-    }
-
-    /// One that knows no values yet, and parses no block again.
-    pub fn anew(&self) -> Evaluator<'_> {
-        Evaluator { blocks: self.blocks.clone(), ..Evaluator::new(self.config) }
     }
 
     pub fn with_objects(self, objects: &'a dyn Objects) -> Evaluator<'a> {
@@ -130,12 +123,14 @@ impl<'a> Evaluator<'a> {
         &self.module(module).module.items[item as usize]
     }
 
-    pub(super) fn block(&self, module: &'a Module, item: &'a Item) -> Rc<Block> {
-        self.blocks.borrow_mut().get(module, item)
+    /// Empty if it cannot be read again.
+    pub(super) fn block(&self, module: &'a Module, item: &'a Item) -> Arc<Block> {
+        let empty = || Block { kind: String::new(), labels: Vec::new(), span: item.span, body: Body::default() };
+        syntax::block_of(module, item).unwrap_or_else(|| empty().into())
     }
 
     /// The block that declares an instance, with its overrides merged.
-    pub fn block_of(&self, instance: &Instance) -> Rc<Block> {
+    pub fn block_of(&self, instance: &Instance) -> Arc<Block> {
         self.block(self.module(instance.module).module, self.item(instance.module, instance.item))
     }
 

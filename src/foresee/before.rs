@@ -12,6 +12,7 @@ use crate::evaluate::{Evaluator, Expanded, Instance, Objects, Value};
 use crate::evidence::Reason;
 use crate::model::plan::{Action, Plan};
 use crate::model::state::{State, StoredObject, Values};
+use crate::parallel;
 use crate::providers::{Class, Kind, Providers};
 use crate::rebuild::ConfigGraph;
 use crate::rebuild::apply::{Blocks, Stored};
@@ -22,10 +23,9 @@ pub struct Before<'a> {
     pub stored: Stored,
     /// The current object at each address.
     current: FxHashMap<Address, usize>,
-    /// Of each object, read when first needed.
+    /// Of each object. Those of an earlier revision are worked out when first needed.
     attributes: Vec<OnceCell<Value>>,
     pub earlier: Option<Earlier<'a>>,
-    providers: &'a Providers,
 }
 
 /// An earlier revision, which stands in for a state.
@@ -56,15 +56,15 @@ impl Objects for Applied<'_> {
 }
 
 impl<'a> Before<'a> {
-    pub fn of_states(states: &[State], graph: &ConfigGraph, providers: &'a Providers) -> Option<Before<'a>> {
+    pub fn of_states(states: &[State], graph: &ConfigGraph, providers: &Providers) -> Option<Before<'a>> {
         let stored = Stored::merged(states, graph)?;
         let objects = stored.state.objects.iter().enumerate().filter(|(_, object)| object.deposed.is_none());
         let current = objects.map(|(index, object)| (object.address.clone(), index)).collect();
-        let attributes = vec![OnceCell::new(); stored.state.objects.len()];
-        Some(Before { stored, current, attributes, earlier: None, providers })
+        let attributes = parallel::map(stored.state.objects.iter().collect(), |object| read(object, providers).into());
+        Some(Before { stored, current, attributes, earlier: None })
     }
 
-    pub fn of_earlier(evaluator: &'a Evaluator<'a>, now: &ConfigGraph, providers: &'a Providers) -> Option<Before<'a>> {
+    pub fn of_earlier(evaluator: &'a Evaluator<'a>, now: &ConfigGraph, providers: &Providers) -> Option<Before<'a>> {
         let graph = ConfigGraph::new(evaluator.config, now.release);
         let says_cbd = |&vertex: &u32| graph.resource(vertex).is_some_and(|it| it.create_before_destroy == Some(true));
         let order = super::planner::in_order(&graph)?;
@@ -92,7 +92,8 @@ impl<'a> Before<'a> {
         let before = Before::of_states(&[state], now, providers)?;
         let unknown = before.stored.state.objects.iter().zip(&instances).filter(|(_, made)| made.unknown_by.is_some());
         let unsized_blocks = unknown.map(|(object, _)| object.address.block()).collect();
-        Some(Before { earlier: Some(Earlier { evaluator, graph, instances, unsized_blocks }), ..before })
+        let attributes = vec![OnceCell::new(); instances.len()];
+        Some(Before { attributes, earlier: Some(Earlier { evaluator, graph, instances, unsized_blocks }), ..before })
     }
 
     pub fn object_at(&self, address: &Address) -> Option<usize> {
@@ -113,10 +114,8 @@ impl<'a> Before<'a> {
 
     /// All attributes from a state, and only the arguments from an earlier revision.
     pub fn attributes(&self, object: usize) -> &Value {
-        self.attributes[object].get_or_init(|| match &self.earlier {
-            Some(earlier) => earlier.evaluator.arguments_of(&earlier.instances[object].instance),
-            None => self.read(&self.stored.state.objects[object]),
-        })
+        let arguments = |earlier: &Earlier| earlier.evaluator.arguments_of(&earlier.instances[object].instance);
+        self.attributes[object].get_or_init(|| self.earlier.as_ref().map_or_else(|| Value::unknown(object), arguments))
     }
 
     pub fn attribute(&self, object: usize, name: &str) -> Value {
@@ -124,20 +123,6 @@ impl<'a> Before<'a> {
             Some(earlier) => earlier.evaluator.attribute(&earlier.instances[object].instance, name),
             None => self.attributes(object).field(name).cloned().unwrap_or_else(|| Value::unknown((object, name))),
         }
-    }
-
-    fn read(&self, object: &StoredObject) -> Value {
-        let class = if object.address.is_managed() { Class::Resource } else { Class::Data };
-        let schema = object.address.type_name().and_then(|name| self.providers.schema(class, name));
-        let attribute = |(name, json): (&String, &Json)| {
-            // A value of no fixed type is stored with its type.
-            let is_dynamic = schema.and_then(|schema| schema.get(name)).is_none_or(|it| it.kind == Kind::Dynamic);
-            let is_typed = json.as_object().is_some_and(|fields| fields.len() == 2 && fields.contains_key("type"));
-            let mut value = Value::from(json.get("value").filter(|_| is_dynamic && is_typed).unwrap_or(json));
-            (value.marks.supplied, value.marks.sensitive) = (true, object.values.is_sensitive(name));
-            (name.as_str().into(), value)
-        };
-        Value::map(object.values.attributes().iter().map(attribute))
     }
 
     /// The state as the apply graph is built from it.
@@ -164,6 +149,20 @@ impl<'a> Before<'a> {
         self.stored.state.objects.retain(|object| !read.contains(&object.address));
         self.stored
     }
+}
+
+fn read(object: &StoredObject, providers: &Providers) -> Value {
+    let class = if object.address.is_managed() { Class::Resource } else { Class::Data };
+    let schema = object.address.type_name().and_then(|name| providers.schema(class, name));
+    let attribute = |(name, json): (&String, &Json)| {
+        // A value of no fixed type is stored with its type.
+        let is_dynamic = schema.and_then(|schema| schema.get(name)).is_none_or(|it| it.kind == Kind::Dynamic);
+        let is_typed = json.as_object().is_some_and(|fields| fields.len() == 2 && fields.contains_key("type"));
+        let mut value = Value::from(json.get("value").filter(|_| is_dynamic && is_typed).unwrap_or(json));
+        (value.marks.supplied, value.marks.sensitive) = (true, object.values.is_sensitive(name));
+        (name.as_str().into(), value)
+    };
+    Value::map(object.values.attributes().iter().map(attribute))
 }
 
 fn known_values(arguments: &Value) -> Values {

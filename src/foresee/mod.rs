@@ -73,10 +73,9 @@ pub fn forecast(now: Revision, graph: &ConfigGraph, baseline: Baseline, provider
         (_, evaluator) => Before::of_earlier(evaluator.as_ref()?, graph, providers)?,
     };
     let surroundings = Surroundings::new(now, graph.release, earlier.and_then(|earlier| earlier.folder));
-    let syntax = Evaluator::new(now.config);
     let plan = |assume| {
         let planner = Planner::new(assume, graph, &before, &surroundings, providers);
-        planner.plan(&syntax.anew().with_objects(&planner), &order)
+        planner.plan(&Evaluator::new(now.config).with_objects(&planner), &order)
     };
     let Planned { plan: sure, look_alikes, open, unseen, defaults } = plan(Assume::Least);
     let (possible, open) = (!open.is_empty()).then(|| plan(Assume::Most)).map(|most| (most.plan, most.open)).unzip();

@@ -17,9 +17,7 @@ pub struct Prior<'a> {
     weights: &'a Weights,
     /// For each block, the words of its name as numbers.
     words: Vec<Vec<usize>>,
-    kinships: Vec<Kinship>,
-    /// For each block, its type's place in `kinships`.
-    kinship_of: Vec<Option<usize>>,
+    kinship_of: Vec<Option<&'static Kinship>>,
     providers: Vec<usize>,
     resource_count: u32,
     takes_no_arguments: Vec<bool>,
@@ -28,27 +26,21 @@ pub struct Prior<'a> {
 impl<'a> Prior<'a> {
     pub fn new(outline: &'a Outline<'a>, weights: &'a Weights) -> Prior<'a> {
         let mut numbers: FxHashMap<_, _> = FILLERS.into_iter().zip(0..).collect();
-        let (mut types, mut kinships) = (FxHashMap::default(), Vec::new());
         let mut number = |word| {
             let next = numbers.len();
             *numbers.entry(word).or_insert(next)
         };
         let mut numbered = |block: &Block<'a>| words(block.object).take(16).map(&mut number).sorted().dedup().collect();
         let words = outline.blocks.iter().map(&mut numbered).collect();
-        let mut kinship = |type_name| {
-            *types.entry(type_name).or_insert_with(|| {
-                kinships.push(Kinship::of(type_name)?);
-                Some(kinships.len() - 1)
-            })
-        };
-        let kinship_of = outline.blocks.iter().map(|block| labels(block).and_then(|(kind, _)| kinship(kind))).collect();
+        let kinship_of =
+            outline.blocks.iter().map(|block| labels(block).and_then(|(kind, _)| Kinship::of(kind))).collect();
         let providers =
             (0..outline.blocks.len()).filter(|&block| outline.blocks[block].role == Role::Provider).take(64);
         let resource_count = outline.blocks.iter().filter(|block| block.role.is_resource()).count() as u32;
         let is_bare = |block| labels(block).is_some_and(|(kind, _)| relations::describes_surroundings(kind));
         let takes_no_arguments = outline.blocks.iter().map(is_bare).collect();
         let providers = providers.collect();
-        Prior { outline, weights, takes_no_arguments, words, kinships, kinship_of, providers, resource_count }
+        Prior { outline, weights, takes_no_arguments, words, kinship_of, providers, resource_count }
     }
 
     /// That one block names the other, or is served by it.
@@ -190,7 +182,7 @@ impl<'a> Prior<'a> {
         let same_type = || labels(ours).map(|(kind, _)| kind) == labels(theirs).map(|(kind, _)| kind);
         match (self.kinship_of[from], self.kinship_of[to]) {
             _ if (ours.role, theirs.role) == (Role::Data, Role::Resource) && same_type() => Relation::Refers,
-            (Some(ours), Some(theirs)) => self.kinships[ours].to(&self.kinships[theirs]),
+            (Some(ours), Some(theirs)) => ours.to(theirs),
             _ => Relation::Unknown,
         }
     }

@@ -1,10 +1,11 @@
 //! What a configuration declares, and what refers to what.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::syntax::Block;
 use crate::source::{Location, SourceFile, Span};
 use crate::terraform::address::{self, Address, Key, Mode};
 use crate::terraform::behaviour::Switch;
@@ -42,6 +43,8 @@ pub struct Module {
     /// It is a copy that `terraform init` made, or lies inside one.
     pub downloaded: bool,
     pub files: Vec<SourceFile>,
+    /// The blocks of each file that `syntax::block_of` had to parse whole, in order.
+    pub blocks: OnceLock<Vec<OnceLock<Vec<Block>>>>,
     pub items: Vec<Item>,
     /// Index into `items` by name.
     pub by_name: FxHashMap<String, u32>,
@@ -81,6 +84,8 @@ pub struct Item {
     /// The blocks of override files that change it, in the order in which they apply.
     pub overrides: Vec<Span>,
     pub references: Vec<Reference>,
+    /// Its syntax, once `syntax::block_of` has been asked for it.
+    pub block: OnceLock<Option<Arc<Block>>>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,7 @@
 //! What the name of an argument says about its use, in any provider or module.
 
+use rustc_hash::FxHashMap;
+
 use super::Block;
 
 /// How much an argument needs the object whose value it takes.
@@ -35,7 +37,8 @@ const JOINS: &str = "attachment association membership member binding assignment
 pub const RULE_SOURCES: [&[&str]; 2] = [&["cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids"], &["self"]];
 
 fn ends_with_any(name: &str, words: &str) -> bool {
-    words.split(' ').any(|word| name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
+    let mut words = words.as_bytes().split(|&byte| byte == b' ');
+    words.any(|word| matches!(name.as_bytes().strip_suffix(word), Some([] | [.., b'_'])))
 }
 
 /// `role` for `role_arns`.
@@ -73,27 +76,39 @@ pub fn is_identifier(path: &str) -> bool {
     ends_with_any(path.rsplit('.').next().unwrap_or(path).trim_end_matches('s'), "id arn link parent scope")
 }
 
+/// `pool` for `google_compute_target_pool`.
+fn subject_of_type(type_name: &str) -> &str {
+    let is_version = |word: &&str| word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    type_name.rsplit('_').find(|word| !is_version(word)).unwrap_or_default().trim_end_matches('s')
+}
+
+/// `pool` for `target_pool_ids`.
+fn subject_of_argument(name: &str) -> &str {
+    stem(name).rsplit(['_', '-']).next().unwrap_or_default()
+}
+
 /// Whether an argument is named after a type, as `target_pools` is after `google_compute_target_pool`.
 pub fn is_named_after(path: &str, type_name: &str) -> bool {
-    let is_version = |word: &&str| word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
-    let subject = type_name.rsplit('_').find(|word| !is_version(word)).unwrap_or_default().trim_end_matches('s');
-    path.split('.').any(|name| ends_with_any(&stem(name).replace('-', "_"), subject))
+    path.split('.').any(|name| subject_of_argument(name) == subject_of_type(type_name))
 }
 
 /// The paths of the arguments that are named after a type, shortest first.
-pub fn named_after(schema: &Block, type_name: &str) -> Vec<String> {
+pub fn named_after<'a>(schema: &'a Block, type_name: &str) -> &'a [String] {
     const DEEPEST: usize = 3;
-    let (mut level, mut found) = (vec![(String::new(), schema)], Vec::new());
-    for _ in 0..DEEPEST {
-        for (outer, block) in std::mem::take(&mut level) {
-            for argument in block.attributes.iter().filter(|it| it.is_argument() || it.is_block) {
-                let path = format!("{outer}{}", argument.name);
-                level.extend(argument.nested.as_deref().map(|inner| (format!("{path}."), inner)));
-                found.extend(is_named_after(&argument.name, type_name).then_some(path));
+    let by_subject = schema.by_subject.get_or_init(|| {
+        let (mut level, mut found) = (vec![(String::new(), schema)], FxHashMap::<_, Vec<_>>::default());
+        for _ in 0..DEEPEST {
+            for (outer, block) in std::mem::take(&mut level) {
+                for argument in block.attributes.iter().filter(|it| it.is_argument() || it.is_block) {
+                    let path = format!("{outer}{}", argument.name);
+                    level.extend(argument.nested.as_deref().map(|inner| (format!("{path}."), inner)));
+                    found.entry(subject_of_argument(&argument.name).to_owned()).or_default().push(path);
+                }
             }
         }
-    }
-    found
+        found
+    });
+    by_subject.get(subject_of_type(type_name)).map_or(&[], Vec::as_slice)
 }
 
 /// Whether an attribute is an address on the network, which a cloud seldom checks.

@@ -69,7 +69,7 @@ fn block(entry: Entry) -> Arc<Block> {
 
 fn sorted(mut attributes: Vec<Attribute>) -> Arc<Block> {
     attributes.sort_by(|a, b| a.name.cmp(&b.name));
-    Arc::new(Block { attributes })
+    Arc::new(Block { attributes, ..Block::default() })
 }
 
 fn attribute((name, entry): (String, Entry)) -> Attribute {

@@ -58,6 +58,6 @@ impl Providers {
 
     /// Whether the cloud is known to refuse to delete an object while one of type `user` uses it.
     pub fn is_held_by(&self, type_name: &str, user: &str) -> bool {
-        self.holders(type_name).contains(&canonical(user).as_str())
+        self.holders(type_name).contains(&&*canonical(user))
     }
 }

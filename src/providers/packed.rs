@@ -65,7 +65,7 @@ fn parse(line: &str) -> Arc<Block> {
     for text in line.split('\t') {
         let words = text.split(' ').filter_map(|word| word.split_once(':'));
         let attributes = words.map(|(name, letters)| attribute(name, letters, &blocks)).collect();
-        blocks.push(Arc::new(Block { attributes }));
+        blocks.push(Arc::new(Block { attributes, ..Block::default() }));
     }
     blocks.pop().unwrap_or_default()
 }

@@ -1,6 +1,10 @@
 //! Parts of a resource that can also be written as a resource of their own.
 
-use super::table::Table;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::table::{Table, canonical};
 use super::{Block, Providers};
 
 pub(super) static PARTS: Table = Table::new(include_str!("data/parts.txt"));
@@ -45,7 +49,9 @@ impl Part {
 
 impl Providers {
     /// Parts with the same sibling must move together, as a parent that keeps any removes those it does not list.
-    pub fn parts(&self, type_name: &str) -> Vec<Part> {
+    pub fn parts(&self, type_name: &str) -> &'static [Part] {
+        static BY_TYPE: LazyLock<FxHashMap<&str, OnceLock<Vec<Part>>>> =
+            LazyLock::new(|| PARTS.all().iter().map(|&(name, _)| (name, OnceLock::new())).collect());
         let part = |row: Vec<&'static str>| Part {
             argument: row[0],
             sibling: row[1],
@@ -55,12 +61,13 @@ impl Providers {
                 .map(|(to, it)| (to, source(it)))
                 .collect(),
         };
-        PARTS.rows(type_name).map(part).collect()
+        let parts = BY_TYPE.get(&*canonical(type_name));
+        parts.map_or(&[], |parts| parts.get_or_init(|| PARTS.rows(type_name).map(part).collect()))
     }
 
     /// The part that holds the argument at a dotted path.
-    pub fn part(&self, type_name: &str, path: &str) -> Option<Part> {
-        self.parts(type_name).into_iter().find(|part| is_within(path, part.argument))
+    pub fn part(&self, type_name: &str, path: &str) -> Option<&'static Part> {
+        self.parts(type_name).iter().find(|part| is_within(path, part.argument))
     }
 }
 

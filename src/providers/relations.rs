@@ -1,6 +1,8 @@
 //! Which types usually refer to which, and which provider serves a type. Only a prior: any block can name any other.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 /// One line for each type, sorted: the type, then the types that it refers to, without the provider's prefix.
 const TABLE: &str = include_str!("relations.txt");
@@ -52,6 +54,7 @@ pub enum Relation {
 }
 
 /// What one well-known type refers to, as lines of the table.
+#[derive(PartialEq)]
 pub struct Kinship {
     line: usize,
     /// Those that it refers to come first.
@@ -60,8 +63,14 @@ pub struct Kinship {
 }
 
 impl Kinship {
-    pub fn of(type_name: &str) -> Option<Kinship> {
+    pub fn of(type_name: &str) -> Option<&'static Kinship> {
+        static ALL: LazyLock<Vec<OnceLock<Kinship>>> =
+            LazyLock::new(|| lines().iter().map(|_| OnceLock::new()).collect());
         let line = line_of(type_name.strip_suffix("_v1").unwrap_or(type_name))?;
+        Some(ALL[line].get_or_init(|| Kinship::of_line(line)))
+    }
+
+    fn of_line(line: usize) -> Kinship {
         let mut leads_to: Vec<_> = referred_by(line).collect();
         let (referred, mut followed) = (leads_to.len(), 0);
         while let Some(&next) = leads_to.get(followed) {
@@ -69,7 +78,7 @@ impl Kinship {
             leads_to.extend(new);
             followed += 1;
         }
-        Some(Kinship { line, leads_to, referred })
+        Kinship { line, leads_to, referred }
     }
 
     pub fn to(&self, other: &Kinship) -> Relation {
@@ -109,7 +118,9 @@ fn lines() -> &'static [(&'static str, &'static str)] {
 }
 
 fn line_of(type_name: &str) -> Option<usize> {
-    lines().binary_search_by_key(&type_name, |&(name, _)| name).ok()
+    static BY_NAME: LazyLock<FxHashMap<&str, usize>> =
+        LazyLock::new(|| lines().iter().map(|it| it.0).zip(0..).collect());
+    BY_NAME.get(type_name).copied()
 }
 
 fn referred_by(line: usize) -> impl Iterator<Item = usize> {
@@ -122,7 +133,7 @@ mod tests {
     use super::*;
 
     fn relation(from: &str, to: &str) -> Option<Relation> {
-        Some(Kinship::of(from)?.to(&Kinship::of(to)?))
+        Some(Kinship::of(from)?.to(Kinship::of(to)?))
     }
 
     #[test]

@@ -1,12 +1,16 @@
 //! What a provider says about the arguments and attributes of one type.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 /// The body of a resource, data source, provider or nested block.
 #[derive(Debug, Default, PartialEq)]
 pub struct Block {
     /// With the nested blocks, sorted by name.
     pub attributes: Vec<Attribute>,
+    /// The paths of the arguments, by the word that each is named after.
+    pub(super) by_subject: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
 /// An argument, a computed attribute or a nested block.

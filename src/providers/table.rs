@@ -1,6 +1,7 @@
 //! The curated tables in `data/`. A row is the types that it holds for, a colon, and words. A line that starts with a
 //! space continues the one before, and `#` starts a line of comment.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// A table that is indexed when it is first asked.
@@ -33,19 +34,18 @@ impl Table {
     /// The words of each row of a type.
     pub fn rows(&self, type_name: &str) -> impl Iterator<Item = Vec<&'static str>> {
         let (all, name) = (self.all(), canonical(type_name));
-        let rows =
-            &all[all.partition_point(|row| row.0 < name.as_str())..all.partition_point(|row| row.0 <= name.as_str())];
+        let rows = &all[all.partition_point(|row| *row.0 < *name)..all.partition_point(|row| *row.0 <= *name)];
         rows.iter().map(|(_, words)| words.split_ascii_whitespace().collect())
     }
 }
 
 /// The name under which the tables list a type that has several.
-pub fn canonical(type_name: &str) -> String {
+pub fn canonical(type_name: &str) -> Cow<'_, str> {
     match type_name.strip_prefix("aws_alb") {
-        Some(rest) => format!("aws_lb{rest}"),
+        Some(rest) => format!("aws_lb{rest}").into(),
         None if type_name.starts_with("kubernetes_") => {
-            type_name.trim_end_matches("_v1").replace("daemon_set", "daemonset")
+            type_name.trim_end_matches("_v1").replace("daemon_set", "daemonset").into()
         }
-        None => type_name.to_owned(),
+        None => type_name.into(),
     }
 }

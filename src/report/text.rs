@@ -61,6 +61,22 @@ impl Text {
     pub fn push(&mut self, piece: Piece, text: impl Display) {
         let start = self.plain.len();
         _ = write!(self.plain, "{text}");
+        self.end_piece(piece, start);
+    }
+
+    /// As [`Text::push`], and quicker.
+    pub(crate) fn push_str(&mut self, piece: Piece, text: &str) {
+        let start = self.plain.len();
+        self.plain.push_str(text);
+        self.end_piece(piece, start);
+    }
+
+    /// With room for a sentence of about that many bytes.
+    pub(crate) fn with_capacity(bytes: usize) -> Text {
+        Text { plain: String::with_capacity(bytes), pieces: Vec::with_capacity(8) }
+    }
+
+    fn end_piece(&mut self, piece: Piece, start: usize) {
         let end = self.plain.len() as u32;
         match self.pieces.last_mut() {
             _ if self.plain.len() == start => {}
@@ -73,7 +89,9 @@ impl Text {
 
     /// Adds another text at the end.
     pub fn append(&mut self, other: &Text) {
-        other.pieces().for_each(|(piece, text)| self.push(piece, text));
+        self.plain.reserve(other.plain.len());
+        self.pieces.reserve(other.pieces.len());
+        other.pieces().for_each(|(piece, text)| self.push_str(piece, text));
     }
 
     pub(crate) fn ending_in(&self, punctuation: &'static str) -> Text {
@@ -96,8 +114,8 @@ impl Text {
 
     /// The same pieces, each with the text that `rewrite` gives for it.
     pub fn map(&self, mut rewrite: impl FnMut(Piece, &str) -> Cow<str>) -> Text {
-        let mut mapped = Text::default();
-        self.pieces().for_each(|(piece, text)| mapped.push(piece, rewrite(piece, text)));
+        let mut mapped = Text::with_capacity(self.plain.len());
+        self.pieces().for_each(|(piece, text)| mapped.push_str(piece, &rewrite(piece, text)));
         mapped
     }
 

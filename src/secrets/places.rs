@@ -1,9 +1,7 @@
 //! Follows a value to the arguments that it ends up in.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
+use std::cell::Cell;
+use std::sync::Arc;
 
 use super::harmless::{self, Place};
 use crate::model::config::{Config, Item, ItemKind};
@@ -48,7 +46,6 @@ const ANY: &str = "*";
 pub struct Places<'a> {
     config: &'a Config,
     providers: &'a Providers,
-    blocks: RefCell<FxHashMap<*const Item, Option<Rc<Block>>>>,
     steps_left: Cell<usize>,
 }
 
@@ -67,7 +64,7 @@ struct Position<'b> {
 
 impl<'a> Places<'a> {
     pub fn new(config: &'a Config, providers: &'a Providers) -> Places<'a> {
-        Places { config, providers, blocks: RefCell::default(), steps_left: Cell::new(0) }
+        Places { config, providers, steps_left: Cell::new(0) }
     }
 
     /// The most public place that the literal at `span` of that call's module is known to reach.
@@ -80,9 +77,8 @@ impl<'a> Places<'a> {
         item.map_or(Place::Unknown, |item| self.of(call, item, span, None))
     }
 
-    fn block(&self, call: u32, item: &Item) -> Option<Rc<Block>> {
-        let parse = || syntax::block_of(self.config.module(call)?, item).map(Rc::new);
-        self.blocks.borrow_mut().entry(item).or_insert_with(parse).clone()
+    fn block(&self, call: u32, item: &Item) -> Option<Arc<Block>> {
+        syntax::block_of(self.config.module(call)?, item)
     }
 
     /// `inner` is given for a reference: the keys at which the literal lies inside its value.

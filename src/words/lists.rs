@@ -23,8 +23,12 @@ pub fn list<T: Worded>(items: impl IntoIterator<Item = T>, at_most: usize) -> Te
 
 /// The parts that are not empty, with a separator between them.
 pub fn joined<T: Worded>(parts: impl IntoIterator<Item = T>, separator: &'static str) -> Text {
-    let parts = parts.into_iter().map(|part| part.text()).filter(|part| !part.is_empty());
-    Itertools::intersperse(parts, separator.text()).collect()
+    let join = |mut whole: Text, part: Text| {
+        separator.add_to(&mut whole, Piece::Words);
+        whole.append(&part);
+        whole
+    };
+    parts.into_iter().map(|part| part.text()).filter(|part| !part.is_empty()).reduce(join).unwrap_or_default()
 }
 
 /// A paragraph of those that are not empty or `None`.

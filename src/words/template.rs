@@ -38,24 +38,24 @@ pub trait Worded {
 }
 
 pub fn fill(template: &'static str, values: &[(&str, &dyn Worded)]) -> Text {
-    let mut text = Text::default();
+    let mut text = Text::with_capacity(template.len() + 32 * values.len());
     add_template(&mut text, template, values, Piece::Words);
     text
 }
 
 fn add_template(text: &mut Text, mut rest: &str, values: &[(&str, &dyn Worded)], outer: Piece) {
     let mut plain = outer;
-    while let Some(at) = rest.find(['{', '}', '<', '>', '`']) {
-        text.push(plain, &rest[..at]);
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'{' | b'}' | b'<' | b'>' | b'`')) {
+        text.push_str(plain, &rest[..at]);
         let mark = &rest[at..=at];
         rest = &rest[at + 1..];
         match mark {
             "`" => {
-                text.push(Piece::Quote, mark);
+                text.push_str(Piece::Quote, mark);
                 plain = if plain == outer { Piece::Keyword } else { outer };
             }
             _ if rest.starts_with(mark) => {
-                text.push(plain, mark);
+                text.push_str(plain, mark);
                 rest = &rest[1..];
             }
             "<" => plain = Piece::Keyword,
@@ -67,12 +67,12 @@ fn add_template(text: &mut Text, mut rest: &str, values: &[(&str, &dyn Worded)],
                         value.add_to(text, plain);
                         rest = after;
                     }
-                    None => text.push(plain, mark),
+                    None => text.push_str(plain, mark),
                 }
             }
         }
     }
-    text.push(plain, rest);
+    text.push_str(plain, rest);
 }
 
 /// An address that is at hand as text.

@@ -281,7 +281,8 @@ fn advises_from_names_alone() {
 #[test]
 fn a_cut_off_error_gets_no_advice_to_move_parts() {
     let report = explain(&["Error: Cycle: kubernetes_service.a, aws_route_table.b, ..."], &[]);
-    assert!(report.findings[0].fixes.is_empty() && !report.gaps.is_empty());
+    let [fix] = &report.findings[0].fixes[..] else { panic!("{report:#?}") };
+    assert!(fix.summary.starts_with("Give tfknot the root module's directory") && !report.gaps.is_empty());
 }
 
 #[test]

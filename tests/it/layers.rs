@@ -6,7 +6,7 @@ use std::path::Path;
 use regex::Regex;
 
 const LAYERS: &[&str] = &[
-    "deadline error folder lexical limits source",
+    "deadline error folder lexical limits parallel source",
     "evidence terraform",
     "model options providers",
     "graph",

@@ -41,7 +41,9 @@ pub fn located(context: &Context, component: &Component, cut: &[u32]) -> Vec<Edg
             reason: wait.reason,
             certainty: wait.certainty,
             likelihood: wait.likelihood,
-            locations: references.filter_map(|id| Some(context.config?.locate(id))).sorted().dedup().collect(),
+            locations: context
+                .config
+                .map_or_else(Vec::new, |it| references.map(|id| it.locate(id)).sorted().dedup().collect()),
             via: None,
         }
     };

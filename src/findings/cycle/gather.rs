@@ -1,6 +1,5 @@
 //! Gathers every cycle that the inputs show, each once and from its best evidence.
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::destroy::Moved;
@@ -11,10 +10,10 @@ use crate::foresee::{self, Baseline, Forecast, Revision};
 use crate::graph::{self, Component, Wait};
 use crate::infer;
 use crate::model::plan::Plan;
-use crate::rebuild;
 use crate::rebuild::apply::{self, Blocks, Fitted, Parts, Stored};
 use crate::terraform::address::{Address, Node};
 use crate::terraform::behaviour::Switch;
+use crate::{parallel, rebuild};
 
 /// A cycle with its waits, as well as they are known.
 #[derive(Default)]
@@ -117,11 +116,7 @@ pub fn find(context: &Context, foreseen: Option<&Forecast>) -> Found<Finding, Ga
         }
         None => super::explain(context, cycle, fitted.as_ref(), &moved),
     };
-    // Starting threads would take longer than most single cycles do.
-    let (findings, open): (Vec<Finding>, Vec<Vec<Gap>>) = match cycles.len() {
-        0 | 1 => cycles.into_iter().map(explain).unzip(),
-        _ => cycles.into_par_iter().map(explain).unzip(),
-    };
+    let (findings, open): (Vec<Finding>, Vec<Vec<Gap>>) = parallel::map(cycles, explain).into_iter().unzip();
     gaps.extend(open.concat());
     Found { findings, gaps }
 }

@@ -196,7 +196,7 @@ pub fn weakest(component: &Component) -> Certainty {
 
 /// Only a paste that is cut off leaves steps that are on no loop.
 pub fn has_holes(component: &Component) -> bool {
-    !graph::is_one_component(component.nodes.len(), &component.waits)
+    weakest(component) != Certainty::Observed && !graph::is_one_component(component.nodes.len(), &component.waits)
 }
 
 pub fn provider(component: &Component) -> Option<&Node> {

@@ -236,10 +236,10 @@ fn removal<'a>(declarations: impl Iterator<Item = &'a Declaration>, place: &Plac
     let in_file = |declarations: Vec<&Declaration>| {
         let module = Module { files: vec![file(declarations[0], place)], ..Module::default() };
         let (span, kind, name) = (declarations[0].block().span, ItemKind::Local, String::new());
-        let item = Item { name, kind, span, overrides: Vec::new(), references: Vec::new() };
+        let item = Item { name, kind, span, overrides: Vec::new(), references: Vec::new(), block: Default::default() };
         let goes = |entry: source::Span| declarations.iter().any(|it| it.entry == Some(entry));
         let remove = |declaration: &&Declaration| {
-            let declared = Declared { module: &module, item: &item, block: declaration.block().clone() };
+            let declared = Declared { module: &module, item: &item, block: declaration.block().clone().into() };
             match declaration.block().body.value("paths") {
                 Some(paths) if !paths.as_list()?.iter().all(|entry| goes(entry.span)) => {
                     declared.remove_entries(paths, goes)

@@ -35,12 +35,14 @@ pub enum Gap {
 fn baseline<'a>(context: &Context<'a>) -> Option<Baseline<'a>> {
     let clues = context.clues;
     let has_destroys =
-        clues.graphs.iter().flat_map(|graph| &graph.names).any(|name| Node::parse(name).phase.destroys());
-    let has_run = !clues.cycles.is_empty() || has_destroys || !clues.diagnostics.is_empty();
+        || clues.graphs.iter().flat_map(|graph| &graph.names).any(|name| Node::parse(name).phase.destroys());
+    let has_run = || !clues.cycles.is_empty() || has_destroys() || !clues.diagnostics.is_empty();
     let earlier =
         context.earlier.as_ref().map(|it| Baseline::Earlier(Revision { config: it.config, folder: Some(it.folder) }));
     let states = (!clues.states.is_empty()).then_some(Baseline::States(&clues.states));
-    states.or(earlier).filter(|_| context.config.is_some() && !has_run && !clues.plans.iter().any(|plan| plan.complete))
+    states
+        .or(earlier)
+        .filter(|_| context.config.is_some() && !has_run() && !clues.plans.iter().any(|plan| plan.complete))
 }
 
 pub fn forecast(context: &Context) -> Option<Forecast> {

@@ -148,7 +148,7 @@ impl Walk<'_> {
         if sources.is_empty() && !place.local {
             return Ok(None);
         }
-        let module = Arc::new(module::parse(&place.directory, place.downloaded, sources, self.dialect.may_be_legacy)?);
+        let module = Arc::new(module::parse(&place.directory, place.downloaded, sources, self.dialect)?);
         key.into_iter().for_each(|key| self.modules.share(key, &module));
         Ok(Some(module))
     }

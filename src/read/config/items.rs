@@ -1,5 +1,7 @@
 //! What the blocks of a file declare.
 
+use std::sync::{Arc, OnceLock};
+
 use super::references;
 use super::syntax::{Attribute, Block, Body, Expr};
 use crate::model::config::{Item, ItemKind, ModuleCall, Move, Reference, Removal, Repetition, Resource, Role};
@@ -23,9 +25,10 @@ pub struct Declarations {
     pub tool: Option<Tool>,
 }
 
-pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
+pub fn declarations(files: &[SourceFile], body: Body, keeps_syntax: bool) -> Declarations {
     let mut found = Declarations::default();
-    for block in &body.blocks {
+    for whole in body.blocks {
+        let block = &whole;
         let address = |argument| Some(Address::parse(&block.body.value(argument)?.as_address()?));
         found.tool = found.tool.or_else(|| only_reader(block));
         match block.kind.as_str() {
@@ -43,6 +46,10 @@ pub fn declarations(files: &[SourceFile], body: &Body) -> Declarations {
                 .removals
                 .extend(address("from").map(|from| Removal { from, destroy: lifecycle_setting(block, "destroy") })),
             _ => add_items(files, block, &mut found.items),
+        }
+        let is_its_item = |item: &&mut Item| item.span == block.span && !matches!(item.kind, ItemKind::Local);
+        if let Some(item) = found.items.last_mut().filter(|item| keeps_syntax && is_its_item(item)) {
+            item.block = Some(Arc::new(whole)).into();
         }
     }
     found
@@ -88,6 +95,7 @@ fn local(files: &[SourceFile], attribute: &Attribute) -> Item {
         span: attribute.span,
         overrides: Vec::new(),
         references: references::of_local(files, &attribute.value),
+        block: OnceLock::new(),
     }
 }
 
@@ -112,7 +120,8 @@ fn item(files: &[SourceFile], block: &Block) -> Option<Item> {
         }
         _ => return None,
     };
-    Some(Item { name, kind, span: block.span, overrides: Vec::new(), references: references::of_block(files, block) })
+    let references = references::of_block(files, block);
+    Some(Item { name, kind, span: block.span, overrides: Vec::new(), references, block: OnceLock::new() })
 }
 
 fn resource(block: &Block, mode: Mode, type_name: &str, name: &str) -> (String, ItemKind) {

@@ -61,8 +61,7 @@ fn edit_module(module: &Arc<Module>, edited: &[FileEdit], release: Option<Releas
         path: file.path.clone(),
         text: new_text(file).map_or_else(|| file.text.clone(), |edit| edit.edited().into()),
     };
-    let (files, may_be_legacy) =
-        (module.files.iter().map(edit).collect(), module::Dialect::of(release, None).may_be_legacy);
-    let parsed = module::parse(&module.directory, module.downloaded, files, may_be_legacy)?;
+    let (files, dialect) = (module.files.iter().map(edit).collect(), module::Dialect::of(release, None));
+    let parsed = module::parse(&module.directory, module.downloaded, files, dialect)?;
     Ok(Arc::new(Module { requirement: module.requirement.clone(), ..parsed }))
 }

@@ -17,6 +17,8 @@ pub struct Dialect {
     pub reads_tofu_files: bool,
     /// They may be written for 0.11.
     pub may_be_legacy: bool,
+    /// Every block will be evaluated, so its syntax is worth its memory.
+    pub keeps_syntax: bool,
 }
 
 impl Dialect {
@@ -25,14 +27,17 @@ impl Dialect {
         Dialect {
             reads_tofu_files: release.map_or(tool != Some(Tool::Terraform), |release| release.has(Switch::TofuFiles)),
             may_be_legacy: release.is_none_or(|release| !release.has(Switch::Hcl2)),
+            keeps_syntax: false,
         }
     }
 }
 
 /// `files` are in the order of their names, override files last.
-pub fn parse(directory: &str, downloaded: bool, files: Vec<SourceFile>, may_be_legacy: bool) -> Result<Module, Error> {
+pub fn parse(directory: &str, downloaded: bool, files: Vec<SourceFile>, dialect: Dialect) -> Result<Module, Error> {
     let digest = |(index, file)| {
-        syntax::digest_file(file, index as u32, may_be_legacy, |body| items::declarations(&files, &body))
+        syntax::digest_file(file, index as u32, dialect.may_be_legacy, |body| {
+            items::declarations(&files, body, dialect.keeps_syntax)
+        })
     };
     let digests: Vec<_> = files.par_iter().enumerate().map(digest).collect();
     let mut module = Module { directory: directory.to_owned(), downloaded, files, ..Module::default() };
@@ -80,6 +85,7 @@ fn add(module: &mut Module, declarations: Declarations, imports: &mut u32) -> Re
 
 fn apply_override(module: &mut Module, index: usize, over: &Item) {
     module.items[index].overrides.push(over.span);
+    module.items[index].block.take();
     let base = &module.items[index];
     let mut merged = Vec::new();
     if let Some(block) = syntax::block_of(module, base) {

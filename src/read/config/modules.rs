@@ -38,6 +38,7 @@ pub struct Layout {
 pub struct Modules<'a> {
     roots: Vec<&'a dyn Folder>,
     pub(super) constant: Constant,
+    keeps_syntax: bool,
     parsed: Mutex<Parsed>,
     installed: OnceLock<Installed>,
     version_files: VersionFiles,
@@ -47,7 +48,12 @@ impl<'a> Modules<'a> {
     /// A module that one of `roots` has installed stands in where another has not.
     pub fn new(roots: impl IntoIterator<Item = &'a dyn Folder>, constant: Constant) -> Modules<'a> {
         let (parsed, installed, version_files) = Default::default();
-        Modules { roots: roots.into_iter().collect(), constant, parsed, installed, version_files }
+        Modules { roots: roots.into_iter().collect(), constant, keeps_syntax: false, parsed, installed, version_files }
+    }
+
+    /// For configurations that will be evaluated in full, so that no block is parsed twice.
+    pub fn keeping_syntax(self, keeps_syntax: bool) -> Modules<'a> {
+        Modules { keeps_syntax, ..self }
     }
 
     /// Loads what `release` would load, or else the release that the project asks for. Errors name files by `input`.
@@ -83,7 +89,7 @@ impl<'a> Modules<'a> {
         let identity = folder.identity("");
         let mut requirement = self.version_files.requirement(folder, &identity, &listed[0].1);
         let release = release.or_else(|| requirement.pinned());
-        let dialect = Dialect::of(release, requirement.tool);
+        let dialect = Dialect { keeps_syntax: self.keeps_syntax, ..Dialect::of(release, requirement.tool) };
         let (mut sources, mut variable_files) = (Vec::new(), Vec::new());
         for (directory, names) in listed.iter().rev() {
             sources.extend(files::read_all(folder, directory, files::configuration(names, dialect))?);
@@ -92,7 +98,7 @@ impl<'a> Modules<'a> {
         if sources.is_empty() {
             return Err(Error::Unrecognised { input: input.into(), cause: "the directory holds no .tf files".into() });
         }
-        let mut root = module::parse(&layout.directory, layout.downloaded, sources, dialect.may_be_legacy)?;
+        let mut root = module::parse(&layout.directory, layout.downloaded, sources, dialect)?;
         // Terraform refuses to run unless `required_version` holds, so that has the last word on versions.
         let of_files = requirement.clone();
         requirement.constraints.clear();

@@ -1,8 +1,10 @@
 //! JSON or DOT that spans lines, gathered from the text around it.
 
+use std::io::{BufRead, Read};
+
 use crate::error::Error;
 use crate::limits::DOCUMENT_BYTES;
-use crate::read::too_large;
+use crate::read::{too_large, unreadable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -26,6 +28,19 @@ impl Language {
 /// Whether the first line of some JSON leaves more to come.
 pub fn continues(line: &str) -> bool {
     line.trim_ascii_end().ends_with(['{', '[', ','])
+}
+
+/// The brace that was just read, and the lines after it that are indented, with any that closes it.
+pub fn indented(source: &mut impl BufRead, input: &str) -> Result<Vec<u8>, Error> {
+    let (mut bytes, mut source) = (b"{\n".to_vec(), source.take(DOCUMENT_BYTES));
+    let unreadable = |error| unreadable(input, error);
+    while let Some(&first @ (b' ' | b'}')) = source.fill_buf().map_err(unreadable)?.first() {
+        source.read_until(b'\n', &mut bytes).map_err(unreadable)?;
+        if first == b'}' {
+            break;
+        }
+    }
+    if source.limit() == 0 { Err(too_large(input, DOCUMENT_BYTES, "a document")) } else { Ok(bytes) }
 }
 
 pub enum Progress {

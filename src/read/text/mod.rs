@@ -50,6 +50,8 @@ pub fn read(mut text: impl Read, found: &mut Found) -> Result<(), Error> {
             // With no prefix to strip, the graph's reader takes the bytes as they come.
             let mut graph = line.as_bytes().chain(&b"\n"[..]).chain(&mut *source);
             router.found.graph(dot::read(input, &mut graph)?);
+        } else if line == "{" && router.is_between_documents() {
+            router.indented(&document::indented(source, input)?)?;
         } else {
             router.line(&line, None)?;
         }
@@ -96,6 +98,25 @@ impl<'a, 'b> Router<'a, 'b> {
             Some(language) => self.open_document(index, language, line.text),
             None => self.prose(index, &line),
         }
+    }
+
+    fn is_between_documents(&self) -> bool {
+        self.latest == 0 && self.streams[0].document.is_none()
+    }
+
+    /// A state file needs nothing taken off its lines, so it is read at once. Anything else goes line by line.
+    fn indented(&mut self, mut bytes: &[u8]) -> Result<(), Error> {
+        let is_bare = bytes.trim_ascii_end().ends_with(b"\n}") && memchr::memchr(0x1b, bytes).is_none();
+        if let Some(text) = str::from_utf8(bytes).ok().filter(|_| is_bare)
+            && let Outcome::Read = json::read(text, self.found)?
+        {
+            return Ok(());
+        }
+        let mut lines = Lines::default();
+        while let Some(line) = lines.next(&mut bytes, self.found.input)? {
+            self.line(&line, None)?;
+        }
+        Ok(())
     }
 
     /// A line with no unit continues an unfinished error: the terminal wrapped it after the prefix was added.

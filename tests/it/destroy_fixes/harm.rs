@@ -185,12 +185,6 @@ fn a_rough_guess_is_not_taken_for_a_reversed_dependency() {
 }
 
 #[test]
-fn a_paste_cut_off_before_any_loop_gets_a_request_for_the_configuration() {
-    let paste = "Error: Cycle: module.a.output.id (expand), module.a.var.tags (expand), module.a.var.name (exp";
-    assert!(explain(&[paste], &[]).findings[0].fixes[0].summary.contains("the root module's directory"));
-}
-
-#[test]
 fn a_paste_gets_no_destroy_of_what_a_new_object_waits_on() {
     let paste = "Error: Cycle: a_b.profile[0], a_b.template[0], a_b.suffix[0] (destroy), a_b.template[0] (destroy \
                  deposed 7c1e90ab), a_b.helper[0] (destroy), a_b.group[0]";

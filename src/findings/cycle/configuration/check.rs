@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,8 +23,9 @@ const MOST_ITEMS: usize = 400;
 /// Whether the edited configuration loads, and no block of the cycle is in a loop or refers to itself. Nothing new
 /// can be in one without them, as an edit names only what the cycle waited for already, and blocks that it adds.
 pub fn passes(flow: &Flow, edits: &[FileEdit]) -> bool {
-    let Ok(mut edited) = read::config::with_edits(flow.config, &without_bystanders(flow, edits)) else { return false };
-    add_copied_calls(flow.config, &mut edited);
+    let old = without_other_calls(flow);
+    let Ok(mut edited) = read::config::with_edits(&old, &without_bystanders(flow, edits)) else { return false };
+    add_copied_calls(&old, &mut edited);
     let ours: FxHashSet<_> = flow.component.nodes.iter().map(block).collect();
     let graph = ConfigGraph::new(&edited, flow.context.release());
     let looped = graph.components();
@@ -32,6 +34,31 @@ pub fn passes(flow: &Flow, edits: &[FileEdit]) -> bool {
     let own = rebuild::self_references(&graph).into_iter().map(|(node, _)| node);
     !looped.iter().flat_map(|component: &Component| &component.nodes).any(|node| ours.contains(&block(node)))
         && !own.into_iter().any(|node| is_new(&node) || is_self_loop && ours.contains(&block(&node)))
+}
+
+/// The configuration as if the modules that the cycle does not enter were not installed.
+fn without_other_calls(flow: &Flow) -> Config {
+    let (config, mut is_entered) = (flow.config, FixedBitSet::with_capacity(flow.config.calls.len()));
+    let paths: FxHashSet<_> = flow.component.nodes.iter().map(|node| node.address.module_path()).collect();
+    for innermost in
+        (0..config.calls.len() as u32).filter(|&it| it == 0 || paths.contains(&config.calls[it as usize].path))
+    {
+        let calls = std::iter::successors(Some(innermost), |&call| Some(config.calls[call as usize].caller?.0));
+        is_entered.extend(calls.map(|call| call as usize));
+    }
+    let (mut calls, mut new_index) = (Vec::new(), vec![0; config.calls.len()]);
+    for (index, call) in config.calls.iter().enumerate() {
+        if call.caller.is_none_or(|(caller, _)| is_entered[caller as usize]) {
+            new_index[index] = calls.len() as u32;
+            let caller = call.caller.map(|(caller, item)| (new_index[caller as usize], item));
+            calls.push(Call {
+                path: call.path.clone(),
+                caller,
+                module: call.module.clone().filter(|_| is_entered[index]),
+            });
+        }
+    }
+    Config { input: config.input.clone(), calls, variable_files: Vec::new(), release: config.release }
 }
 
 /// A `module` block that an edit adds is a copy of one with the same source, and calls what that does.

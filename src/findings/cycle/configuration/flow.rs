@@ -182,13 +182,13 @@ impl<'a> Flow<'a> {
         let users = users.iter().filter_map(|user| Kinship::of(user.managed_type()?)).collect_vec();
         let sources = self.producers(site);
         let sources = sources.iter().flat_map(|it| self.named(it)).filter_map(|it| Kinship::of(it.type_name()?));
-        let all = sources.flat_map(|source| users.iter().map(|user| user.to(&source)).collect_vec()).collect_vec();
+        let all = sources.flat_map(|source| users.iter().map(|user| user.to(source)).collect_vec()).collect_vec();
         let mut firmest = [Relation::Refers, Relation::LeadsTo, Relation::Reversed].into_iter();
         firmest.find(|relation| all.contains(relation)).unwrap_or(Relation::Unknown)
     }
 
     /// The part of a resource that it stands in, if that could be a resource of its own.
-    pub fn part(&self, site: &Site) -> Option<Part> {
+    pub fn part(&self, site: &Site) -> Option<&'static Part> {
         self.context.providers.part(site.managed_type()?, &site.reference.argument)
     }
 

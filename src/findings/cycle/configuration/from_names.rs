@@ -48,16 +48,22 @@ struct Lead {
 
 pub fn advise(case: &Case) -> Advice {
     let (mut causes, mut leads, mut known) = (Causes::default(), Vec::new(), FxHashMap::default());
+    // Between two resources the cost goes by their types alone, of which there are few.
+    let mut by_types = FxHashMap::default();
     let blocks: Vec<String> = case.component.nodes.iter().map(|node| node.address.block()).collect();
     for (wait, index) in case.component.waits.iter().zip(0..) {
         let (from, to) = (&case.component.nodes[wait.from as usize], &case.component.nodes[wait.to as usize]);
         let (waiter, block) = (blocks[wait.from as usize].as_str(), blocks[wait.to as usize].as_str());
         let cause = suspect(case, wait, &blocks).map(|suspect| {
             let cause = *known.entry((waiter, awaited(suspect, to, block))).or_insert_with(|| {
-                causes.costs.push(
-                    cost_of(case, suspect, &from.address, &to.address)
-                        + u32::from(case.cut.binary_search(&index).is_err()),
-                );
+                let cost = || cost_of(case, suspect, &from.address, &to.address);
+                let cost = match (suspect, kind(&from.address).zip(kind(&to.address))) {
+                    (Suspect::Reference, Some(types)) => {
+                        *by_types.entry((types, from.address.module.len())).or_insert_with(cost)
+                    }
+                    _ => cost(),
+                };
+                causes.costs.push(cost + u32::from(case.cut.binary_search(&index).is_err()));
                 leads.push(Lead { suspect, waits: Vec::new() });
                 leads.len() as u32 - 1
             });
@@ -87,6 +93,10 @@ pub fn advise(case: &Case) -> Advice {
     }
     let blamed_waits = blamed.iter().flat_map(|lead| lead.waits.iter().copied()).sorted().collect();
     Advice { fixes, blamed_waits, ..Advice::default() }
+}
+
+fn kind(address: &Address) -> Option<(&str, bool)> {
+    Some((address.type_name()?, address.is_managed()))
 }
 
 fn is_guessed_inside(case: &Case, lead: &Lead) -> bool {

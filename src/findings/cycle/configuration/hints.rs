@@ -22,10 +22,10 @@ pub enum Link {
 pub fn link(providers: &Providers, from: &Address, to: &Address) -> Link {
     let Some((own, other)) = from.type_name().zip(to.type_name()) else { return Link::Usual };
     let schema = providers.schema(if from.is_managed() { Class::Resource } else { Class::Data }, own);
-    let paths = schema.map_or_else(Vec::new, |schema| arguments::named_after(schema, other));
+    let paths = schema.map_or(&[][..], |schema| arguments::named_after(schema, other));
     let is_required =
         |path: &String| schema.and_then(|it| it.along(path)).is_some_and(|all| all.iter().all(|it| it.required));
-    let relation = Kinship::of(own).zip(Kinship::of(other)).map(|(own, other)| own.to(&other));
+    let relation = Kinship::of(own).zip(Kinship::of(other)).map(|(own, other)| own.to(other));
     // A type that is named after another, or that only joins others, belongs to them.
     let belongs = own != other && own.starts_with(other) || arguments::only_joins(own) && !arguments::only_joins(other);
     match relation {
@@ -38,19 +38,20 @@ pub fn link(providers: &Providers, from: &Address, to: &Address) -> Link {
 }
 
 pub fn of(providers: &Providers, from: &Address, to: &Address) -> Hints {
-    let is_backwards = link(providers, from, to) == Link::Unlikely && link(providers, to, from) != Link::Unlikely;
+    let is_unlikely = link(providers, from, to) == Link::Unlikely;
+    let is_backwards = is_unlikely && link(providers, to, from) != Link::Unlikely;
     // A usual link needs its order, which a built identifier loses.
-    let mut built = IDENTIFIERS.into_iter().filter(|_| link(providers, from, to) == Link::Unlikely || from == to);
+    let mut built = IDENTIFIERS.into_iter().filter(|_| is_unlikely || from == to);
     let identifier = built.find_map(|attribute| Some((attribute, pattern(providers, to, attribute)?)));
-    let parts = from.type_name().filter(|_| from.is_managed()).map_or_else(Vec::new, |name| providers.parts(name));
-    let parts = parts.into_iter().filter(|part| part.argument.ends_with("policy")).collect();
+    let parts = from.type_name().filter(|_| from.is_managed()).map_or(&[][..], |name| providers.parts(name));
+    let parts = parts.iter().filter(|part| part.argument.ends_with("policy")).collect();
     let has_policy =
         is_document(from) || from.type_name().is_some_and(|it| it.ends_with("_role") || it.ends_with("_policy"));
     Hints { is_backwards: is_backwards && !is_document(from), has_policy, identifier, parts }
 }
 
 /// The parts of the resources in a module that one of its inputs is named after.
-pub fn parts_behind(providers: &Providers, input: &Address, nodes: &[Node]) -> Vec<Part> {
+pub fn parts_behind(providers: &Providers, input: &Address, nodes: &[Node]) -> Vec<&'static Part> {
     let Object::Variable(name) = &input.object else { return Vec::new() };
     let inside =
         nodes.iter().map(|node| &node.address).filter(|it| it.is_managed() && it.module.starts_with(&input.module));
@@ -68,9 +69,9 @@ fn pattern(providers: &Providers, of: &Address, attribute: &str) -> Option<Vec<P
 }
 
 /// The part of `from` that is made for naming `to`.
-pub fn part_for(providers: &Providers, from: &Address, to: &Address) -> Option<Part> {
+pub fn part_for(providers: &Providers, from: &Address, to: &Address) -> Option<&'static Part> {
     let (own, other) = from.type_name().filter(|_| from.is_managed()).zip(to.type_name())?;
-    let paths = arguments::named_after(providers.resource(own)?, other);
+    let paths = arguments::named_after(providers.resource(own).filter(|_| !providers.parts(own).is_empty())?, other);
     // Who may use an object is said in its policy, and that is seldom a block that it has an argument for.
     let policy = ["policy", "access_policy", "access_policies"].into_iter().find_map(|name| providers.part(own, name));
     let policy = policy.filter(|_| is_document(to) || from != to && link(providers, from, to) == Link::Unlikely);
@@ -131,8 +132,8 @@ pub fn serves(provider: &Address, block: &Address) -> bool {
     matches!(&provider.object, Object::Provider { source, .. } if block.type_name().is_some_and(|it| relations::serves(source, it)))
 }
 
-pub fn separate(providers: &Providers, holder: &Address, part: Part) -> Change {
-    let parts = providers.parts(holder.type_name().unwrap_or_default()).into_iter();
+pub fn separate(providers: &Providers, holder: &Address, part: &'static Part) -> Change {
+    let parts = providers.parts(holder.type_name().unwrap_or_default()).iter();
     let arguments = parts.filter(|it| it.sibling == part.sibling).map(|it| it.argument).collect();
     Change::Separate { holder: holder.block(), part, arguments, existing: Existing::NoState }
 }

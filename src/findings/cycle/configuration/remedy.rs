@@ -69,7 +69,7 @@ pub enum Change {
     /// `arguments` are those that move, with `part` among them.
     Separate {
         holder: String,
-        part: Part,
+        part: &'static Part,
         arguments: Vec<&'static str>,
         existing: Existing,
     },
@@ -182,7 +182,7 @@ pub struct Hints {
     /// An identifier of the target that can be built.
     pub identifier: Option<(&'static str, Vec<Piece>)>,
     /// The waiter's parts that could be resources of their own.
-    pub parts: Vec<Part>,
+    pub parts: Vec<&'static Part>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -10,7 +10,7 @@ mod shape;
 
 use rayon::prelude::*;
 
-pub use blocks::{Blocks, block_of};
+pub use blocks::block_of;
 
 pub use crate::model::syntax::{Attribute, Block, Body, Expr, ExprKind, Step};
 

@@ -40,12 +40,12 @@ pub fn separate<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     // A resource that joins the two would only repeat what the other side says.
     let cost = if arguments::only_joins(part.sibling) && is_mirrored(flow, site) { cost::LINK } else { cost::SEPARATE };
     let parent = site.declared()?;
-    let mut parts = flow.context.providers.parts(site.managed_type()?);
+    let mut parts = flow.context.providers.parts(site.managed_type()?).to_vec();
     parts.retain(|it| {
         it.sibling == part.sibling && !matches!(parent.written(it.argument.split('.')), Written::Missing(_))
     });
     let arguments = parts.iter().map(|it| it.argument).collect();
-    let change = |existing| Change::Separate { holder: site.holder(), part: part.clone(), arguments, existing };
+    let change = |existing| Change::Separate { holder: site.holder(), part, arguments, existing };
     Some(match edits(flow, site, &parent, &parts) {
         Some((edits, existing, count)) => {
             change(existing).by(edits, cost + (count as u32).min(4) + 4 * u32::from(existing == Existing::ToImport))
