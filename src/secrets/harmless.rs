@@ -32,6 +32,9 @@ const DESCRIBING: &str = "description schedule title";
 /// The keys of an access policy that only name things.
 const IN_POLICY: &str = "AWS Action Effect Federated NotAction NotResource Principal Resource Service Sid Version";
 
+/// The services whose condition keys, such as `aws:SourceArn`, policies name most.
+const IN_CONDITIONS: &str = "AWS aws ec2 iam kms s3 sts";
+
 fn has(list: &str, word: &str) -> bool {
     let singulars = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
     list.split(' ').any(|listed| singulars.contains(&Some(listed)))
@@ -51,6 +54,7 @@ pub fn in_schema(schema: &Block, path: &[&str]) -> Place {
             Place::Prose
         }
         (Kind::String, [.., key]) if words.contains(&"policy") && has(IN_POLICY, key) => Place::Word,
+        (Kind::String, [.., "name"]) => Place::Word,
         (Kind::Number | Kind::Bool, []) => Place::Word,
         (Kind::String | Kind::List | Kind::Set, []) => match words[..] {
             ["id", before, ..] if is_credential(before) && !words.contains(&"kms") => Place::Unknown,
@@ -88,13 +92,16 @@ fn is_member(text: &str) -> bool {
     text.split_once(':').is_some_and(|(kind, name)| has("user group serviceAccount", kind) && !name.contains(':'))
 }
 
-/// Shapes that no secret has: punctuation, a port, a network, an ARN, a service of AWS, a relative path.
+/// Shapes that no secret has: punctuation, a port, a network, an ARN, a service or condition key of AWS, a relative path.
 fn is_public_anywhere(part: &str, string: &str) -> bool {
     let is_plain = part.chars().all(|character| character.is_ascii_alphanumeric() || "-_.:/*".contains(character));
     let is_network = part.split_once('/').map_or(part, |(address, _)| address).parse::<core::net::IpAddr>().is_ok();
     let is_short_number = part.trim_matches([':', '/']).parse::<u16>().is_ok();
-    let is_named =
-        ["arn:", "./", "../"].iter().any(|start| string.starts_with(start)) || part.ends_with(".amazonaws.com");
+    let is_condition_key =
+        string.split_once(':').is_some_and(|(service, key)| has(IN_CONDITIONS, service) && !key.starts_with('/'));
+    let is_named = ["arn:", "./", "../"].iter().any(|start| string.starts_with(start))
+        || part.ends_with(".amazonaws.com")
+        || is_condition_key;
     let is_filler = part
         .replace("%s", "")
         .replace("%d", "")

@@ -369,3 +369,18 @@ fn depends_on_holds_every_output_of_a_module_that_is_not_installed() {
     let report = crate::support::explain(&[&format!("digraph {{\n{lines}}}\n")], &[("main.tf", config)]);
     assert_eq!(report.findings[0].fixes[0].locations[0].line, 3);
 }
+
+#[test]
+fn a_rule_for_another_instance_is_not_turned_into_one_for_itself() {
+    let main = "resource \"aws_security_group\" \"all\" {\n  for_each = toset([\"web\", \"cache\"])\n  ingress {\n    \
+                security_groups = [aws_security_group.all[\"web\"].id]\n  }\n}\n";
+    let all = fixes(&[("main.tf", main)]);
+    assert!(!all.is_empty() && all.iter().all(|fix| !fix.summary.contains("self = true")), "{all:#?}");
+}
+
+#[test]
+fn a_title_is_blamed_before_the_link_that_runs_the_other_way() {
+    let main = "resource \"grafana_folder\" \"a\" {\n  title = \"Of ${grafana_dashboard.b.uid}\"\n}\n\
+                resource \"grafana_dashboard\" \"b\" {\n  folder = grafana_folder.a.uid\n}\n";
+    assert_eq!(named(&fixes(&[("main.tf", main)])[0]), ["grafana_dashboard.b.uid"]);
+}

@@ -87,7 +87,9 @@ pub fn sample<const W: usize>(setup: &Setup<W>) -> Option<Samples<W>> {
 pub fn moves<const W: usize>(setup: &Setup<W>) -> usize {
     let blocks = setup.blocks.len();
     let work_each = (setup.steps.len() + blocks + setup.fixed_dependencies.len()) * (W + 1) / 2 + 8;
-    (130 * blocks.pow(3) + 2000).min(MOST_WORK / work_each)
+    // Longer sampling cannot make up for the names that a paste has lost.
+    let most_work = if setup.evidence.listing.truncated { MOST_WORK / 4 } else { MOST_WORK };
+    (130 * blocks.pow(3) + 2000).min(most_work / work_each)
 }
 
 /// Begins with the dependencies that neighbours in the list suggest.

@@ -133,7 +133,7 @@ impl<'a> Flow<'a> {
                     Need::Link
                 }
                 Need::Link if is_meant || consumer.managed_type().is_none() => Need::Link,
-                Need::Link if is_name && arguments::is_wording(argument) => Need::Mention,
+                Need::Link if (is_name || is_in_text(consumer)) && arguments::is_wording(argument) => Need::Mention,
                 Need::Link
                     if is_in_text(consumer) && consumer.managed_type().is_some_and(|it| is_own_id(it, argument)) =>
                 {

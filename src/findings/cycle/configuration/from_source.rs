@@ -198,7 +198,12 @@ fn needed<'a>(flow: &Flow, mut targets: Vec<Target<'a>>) -> Vec<Target<'a>> {
 
 fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>], failed: &mut Failed) -> Fix {
     let is_certain = !has_guesses(flow) && ends_the_cycle(flow, targets);
-    let distinct = targets.iter().unique_by(|it| it.site.place()).collect_vec();
+    // A part that moves takes all its references along.
+    let part = |it: &Target<'a>| Method::Separate.scope(flow, &it.site);
+    let moving: FxHashSet<_> = targets.iter().filter(|it| it.method == Method::Separate).map(part).collect();
+    let along =
+        |it: &Target<'a>| if moving.contains(&part(it)) { Target { method: Method::Separate, ..*it } } else { *it };
+    let distinct = targets.iter().unique_by(|it| it.site.place()).map(along).collect_vec();
     let scope = |it: &Target<'a>| (it.method, it.method.scope(flow, &it.site));
     let mut groups = distinct.iter().map(|it| (scope(it), it.site)).into_group_map();
     let groups = distinct.iter().filter_map(|it| Some((it.method, groups.remove(&scope(it))?))).collect_vec();

@@ -94,6 +94,14 @@ impl<'a> Site<'a> {
         self.reference.target == self.item.name
     }
 
+    /// What follows the name, if it names the very instance that holds it, and no other of that block.
+    pub fn read_of_own_instance(&self) -> Option<String> {
+        let written = self.written();
+        let after_name = written.strip_prefix(&self.item.name).filter(|_| self.names_own_block())?;
+        let rest = ["[count.index]", "[each.key]", ""].iter().find_map(|key| after_name.strip_prefix(key))?;
+        (!rest.starts_with('[') && !rest.contains('*') && !rest.starts_with(".0")).then(|| rest.to_owned())
+    }
+
     pub fn declared(&self) -> Option<Declared<'a>> {
         Declared::new(self.module, self.item)
     }

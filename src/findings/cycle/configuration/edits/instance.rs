@@ -135,7 +135,8 @@ impl Split<'_> {
             };
             let Some(new) = new else { continue };
             let before = block.text(Span { start: copied, end: argument.span.start, ..whole });
-            text += &if new.is("null") {
+            // To a module, null is a value, and not the same as no argument.
+            text += &if new.is("null") && (argument.span == repetition.span || block.block.kind != "module") {
                 before.trim_end().to_owned()
             } else {
                 format!("{before}{} = {}", argument.name, new.expression())

@@ -129,8 +129,8 @@ pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
         (_, ItemKind::Provider { .. }) => {
             Manual::ConfigureProvider { provider: Address::parse(&at.holder), without: at.written }
         }
-        _ if site.names_own_block() && site.reference.key.is_some()
-            || site.names_own_block() && !site.item.is_self_reference(site.reference) =>
+        _ if site.names_own_block()
+            && (site.read_of_own_instance().is_none() || !site.item.is_self_reference(site.reference)) =>
         {
             Manual::NotOwnInstances { block: at.holder }
         }

@@ -48,25 +48,18 @@ pub fn to_instances<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>
 pub fn to_self<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
     let is_afterwards = matches!(site.outer_argument(), "provisioner" | "connection")
         || site.reference.argument.starts_with("lifecycle.postcondition");
-    if !site.names_own_block() || !is_afterwards {
+    if !is_afterwards {
         return None;
     }
-    let written = site.written();
-    let after_name = written.strip_prefix(&site.item.name)?;
-    let new = format!(
-        "self{}",
-        ["[count.index]", "[each.key]", ""]
-            .iter()
-            .find_map(|key| after_name.strip_prefix(key))
-            .filter(|rest| !rest.starts_with('[') && !rest.contains('*'))?
-    );
+    let new = format!("self{}", site.read_of_own_instance()?);
     let edits = site.declared()?.replace(site.reference.span, &new)?;
     Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW))
 }
 
 /// A security group's rule admits the group itself with `self = true`.
 pub fn to_self_rule<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
-    let schema = flow.context.providers.resource(site.managed_type().filter(|_| site.names_own_block())?)?;
+    let schema = flow.context.providers.resource(site.managed_type()?)?;
+    site.read_of_own_instance()?;
     schema.get(&format!("{}.self", site.outer_argument()))?;
     let holder = site.declared()?;
     let around = site.around(&holder.block)?;

@@ -8,7 +8,7 @@ use super::import;
 use crate::edit::{Declared, Edits, NewBlock, Written, quoted};
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
-use crate::findings::cycle::configuration::site::{Site, free_name};
+use crate::findings::cycle::configuration::site::{Site, free_name, holds};
 use crate::findings::cycle::configuration::{Change, Existing, cost};
 use crate::model::syntax::{Block, Expr, ExprKind};
 use crate::providers::arguments::{self, RULE_SOURCES};
@@ -25,6 +25,8 @@ pub struct Sibling<'b> {
     comments: String,
     /// Its own `count` or `for_each`.
     repetition: Option<String>,
+    /// The condition on which it exists.
+    condition: Option<Span>,
 }
 
 #[derive(Clone)]
@@ -78,6 +80,13 @@ fn edits<'a>(
             }
         }
     }
+    // A plan must know the count, and a value from the loop is known only once that is applied.
+    let mut looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it));
+    if looped
+        .any(|it| siblings.iter().filter_map(|it| it.condition).any(|condition| holds(condition, it.reference.span)))
+    {
+        return None;
+    }
     if !ignored.is_empty() {
         edits = edits.and(parent.add_to_lifecycle("ignore_changes", &ignored)?);
     }
@@ -111,8 +120,14 @@ fn siblings_of<'b>(
         };
         Some(Argument { name, text, source: None })
     });
-    let base =
-        Sibling { part, arguments: fixed.collect(), blocks: Vec::new(), comments: String::new(), repetition: None };
+    let base = Sibling {
+        part,
+        arguments: fixed.collect(),
+        blocks: Vec::new(),
+        comments: String::new(),
+        repetition: None,
+        condition: None,
+    };
     let taker = |wanted: Source| part.arguments.iter().find(|it| it.1 == wanted).map(|it| it.0);
     match parent.written(part.argument.split('.')) {
         Written::Missing(_) => None,
@@ -152,7 +167,7 @@ impl<'b> Sibling<'b> {
             && let Some(null) = parts[1..].iter().position(|it| matches!(it.kind, ExprKind::Null))
         {
             self.repetition = Some(format!("count = {} ? {} : {}", parent.text(parts[0].span), null, 1 - null));
-            value = &parts[2 - null];
+            (self.condition, value) = (Some(parts[0].span), &parts[2 - null]);
         }
         self.with(parent, name, "", value)
     }

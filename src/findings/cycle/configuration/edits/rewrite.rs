@@ -24,7 +24,11 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
     let around = site.around(&holder.block)?;
     let (replaced, term, tracer) = readings(&around).into_iter().find_map(|(replaced, expr, picks, assumption)| {
         let mut tracer = Tracer::new(flow, site);
-        let term: Term = tracer.trace(expr, &picks)?;
+        let takes_keys = site.reference.role == Role::Repetition
+            && around.outer.is_empty()
+            && !holder.text(holder.block.span).contains("each.value");
+        let keys = takes_keys.then(|| tracer.keys(expr)).flatten();
+        let term: Term = keys.or_else(|| tracer.trace(expr, &picks))?;
         tracer.assumptions.extend(assumption);
         Some((replaced, term, tracer))
     })?;
@@ -71,6 +75,9 @@ fn readings<'e>(around: &'e Around) -> Vec<Reading<'e>> {
         && let Some(key) = key.as_text().filter(|_| map.span == expr.span)
     {
         readings.push((call, expr, vec![Pick::Index(Term::text(key))], None));
+    }
+    if let Some((call, [_])) = around.call("length") {
+        readings.push((call, call, Vec::new(), None));
     }
     if let ([.., access, _], Some(_)) = (&around.outer[..], around.call("jsondecode"))
         && matches!(access.kind, ExprKind::Access(..))

@@ -75,6 +75,40 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.select(&Scope { call: self.site.id.call, instance: Instance::Same, caller: None }, expr, picks)
     }
 
+    /// The `for_each` of the block that `expr` names as a whole, which has the keys of that block.
+    pub fn keys(&mut self, expr: &Expr) -> Option<Term> {
+        let block = Declared::new(self.site.module, self.site.module.item(&expr.as_address()?)?)?.block;
+        self.trace(block.body.value("for_each")?, &[])
+    }
+
+    /// How many instances a block has, or a splat over it.
+    fn amount(&mut self, scope: &Scope, all: &Expr) -> Option<Term> {
+        let module = self.module(scope)?;
+        let name =
+            ["[*]", ".*"].iter().fold(module.text(all.span), |text, splat| text.split(splat).next().unwrap_or(text));
+        let block = Declared::new(module, module.item(name)?)?.block;
+        let outside = Scope { instance: Instance::Unknown, ..*scope };
+        match block.body.value("count") {
+            Some(count) => self.select(&outside, count, &[]),
+            None if name != module.text(all.span) => None,
+            None => Some(Term::code(format!(
+                "length({})",
+                self.select(&outside, block.body.value("for_each")?, &[])?.expression()
+            ))),
+        }
+    }
+
+    /// A splat over a counted resource, as a `for` expression.
+    fn of_each(&mut self, scope: &Scope, root: &str, steps: &[Step]) -> Option<Term> {
+        let [Step::Name(name), Step::Splat(_), Step::Name(attribute)] = steps else { return None };
+        let module = self.module(scope).filter(|_| self.bound.is_empty())?;
+        let block = Declared::new(module, module.item(&format!("{root}.{name}")).filter(|_| root != "module")?)?.block;
+        let count = self.select(&Scope { instance: Instance::Unknown, ..*scope }, block.body.value("count")?, &[])?;
+        let picks = [Pick::Name(name.clone()), Pick::Index(Term::code("index")), Pick::Name(attribute.clone())];
+        let value = self.reference(scope, root, &picks)?;
+        Some(Term::code(format!("[for index in range({}) : {}]", count.expression(), value.expression())))
+    }
+
     fn module(&self, scope: &Scope) -> Option<&'a Module> {
         self.flow.config.module(scope.call)
     }
@@ -95,7 +129,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 let names = steps.iter().map_while(|step| if let Step::Name(name) = step { Some(name) } else { None });
                 let name = [root].into_iter().chain(names).take(2 + usize::from(root == "data")).join(".");
                 let is_early = root != "each" && root != "module" && !(self.is_late)(&self.site.address_of(&name));
-                return is_early.then(|| Term::of(module, expr));
+                return if is_early { Some(Term::of(module, expr)) } else { self.of_each(scope, root, steps) };
             }
             (ExprKind::Traversal(..), _) => return None,
             (ExprKind::Access(base, steps), _) if !steps.iter().any(|step| matches!(step, Step::Splat(_))) => {
@@ -104,6 +138,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             }
             (ExprKind::Call(name, operands), _) => match (name.as_str(), &operands[..], picks) {
                 ("uuid" | "timestamp" | "bcrypt", ..) => return None,
+                ("length", [all], []) if let Some(amount) = self.amount(scope, all) => return Some(amount),
                 ("jsondecode", [text], [_, ..]) => return self.select(scope, text, &[&[Pick::Decode], picks].concat()),
                 ("coalesce", [first, others @ ..], []) if !is_home => {
                     let mut terms = [first].into_iter().chain(others).map(|it| self.select(scope, it, &[]));
