@@ -25,9 +25,13 @@ impl Evaluator<'_> {
     }
 
     pub fn arguments_of(&self, instance: &Instance) -> Value {
+        self.arguments_where(instance, |_| true)
+    }
+
+    pub(super) fn arguments_where(&self, instance: &Instance, is_wanted: impl Fn(&str) -> bool) -> Value {
         let block = self.block_of(instance);
         let settings = if instance.address.object == Object::Module { &CALL_SETTINGS[..] } else { &RESOURCE_SETTINGS };
-        let names = names(&block.body).filter(|name| !settings.contains(name));
+        let names = names(&block.body).filter(|name| !settings.contains(name) && is_wanted(name));
         Value::map(names.filter_map(|name| Some((name.into(), self.argument_of(instance, name)?))))
     }
 

@@ -5,12 +5,13 @@ use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expression::{Names, Scope};
 use super::variables::Settings;
 use super::{Budget, Data, Instance, Origin, Value};
-use crate::model::config::{Config, Item, ItemKind, Module};
+use crate::graph::Digraph;
+use crate::model::config::{Config, Item, ItemKind, Module, Reference};
 use crate::model::syntax::{Block, Body, Expr, Step};
 use crate::read::config::syntax;
 use crate::source::Span;
@@ -43,6 +44,8 @@ pub struct Evaluator<'a> {
     modules_by_address: RefCell<FxHashMap<Arc<Address>, Option<u32>>>,
     /// By the caller and its `module` block.
     calls: OnceCell<FxHashMap<(u32, u32), u32>>,
+    /// By `module` block.
+    fed_back: RefCell<FxHashMap<*const Item, Rc<FxHashSet<&'a str>>>>,
     /// By module instance and item.
     values: Memo<(u32, u32)>,
     /// By module instance, the results in repeated blocks that are the same for every instance.
@@ -93,6 +96,7 @@ impl<'a> Evaluator<'a> {
             modules: RefCell::new(Vec::from_iter(root)),
             modules_by_address: RefCell::default(),
             calls: OnceCell::new(),
+            fed_back: RefCell::default(),
             values: Memo::new(),
             shared: RefCell::default(),
             repetitions: Memo::new(),
@@ -190,8 +194,26 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The arguments of a module call that lead back to that call.
+    fn fed_back(&self, caller: &Instance) -> Rc<FxHashSet<&'a str>> {
+        let outer = self.module(caller.module);
+        let (module, call) = (outer.module, self.item(caller.module, caller.item));
+        let find = || {
+            let named = |reference: &Reference| module.by_name.get(&reference.target).copied();
+            let items = module.items.iter().zip(0..);
+            let uses =
+                items.flat_map(|(item, user)| item.references.iter().filter_map(named).map(move |used| (used, user)));
+            let users = Digraph::new(module.items.len(), uses).reach([caller.item], |_| true);
+            let back = call.references.iter().filter(|it| named(it).is_some_and(|used| users[used as usize]));
+            Rc::new(back.filter_map(|it| it.argument.split('.').next()).collect())
+        };
+        self.fed_back.borrow_mut().entry(call).or_insert_with(find).clone()
+    }
+
     fn not_installed(&self, caller: &Instance, output: &str) -> Value {
-        let arguments = self.arguments_of(caller);
+        // An argument that is made from the module's own outputs would depend on where evaluation began.
+        let fed_back = self.fed_back(caller);
+        let arguments = self.arguments_where(caller, |name| !fed_back.contains(name));
         let mut value = Value::either(&Value::unknown((&caller.address, output)), [&arguments]);
         value.marks = super::Marks::of(Origin::Module(caller.address.block().into()));
         value.with(&arguments.all_marks().without_lengths())
@@ -273,7 +295,7 @@ fn referent(root: &str, steps: &[Step]) -> Option<(String, usize)> {
 impl Value {
     /// An attribute that only the provider knows.
     pub fn of_attribute(address: &Arc<Address>, name: &str) -> Value {
-        let mut value = Value::unknown((address, name)).from_origin(Origin::Attribute(address.clone(), name.into()));
+        let mut value = Value::unknown((address, name)).with_origin(Origin::Attribute(address.clone(), name.into()));
         // No two objects share these.
         if let (Data::Unknown(unknown), "id" | "arn" | "self_link", true) =
             (&mut value.data, name, address.is_managed())

@@ -242,7 +242,7 @@ impl Value {
         self
     }
 
-    pub fn from_origin(self, origin: Origin) -> Value {
+    pub fn with_origin(self, origin: Origin) -> Value {
         self.with(&Marks::of(origin))
     }
 

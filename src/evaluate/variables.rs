@@ -81,7 +81,7 @@ impl Evaluator<'_> {
     }
 
     fn default(&self, name: &str, value: Value) -> Value {
-        let value = value.from_origin(Origin::Default(name.into()));
+        let value = value.with_origin(Origin::Default(name.into()));
         self.objects.map_or(value.clone(), |objects| objects.default(name, value))
     }
 
@@ -106,5 +106,5 @@ impl Evaluator<'_> {
 }
 
 fn unset(name: &str) -> Value {
-    Value::unknown(name).from_origin(Origin::Unset(name.into()))
+    Value::unknown(name).with_origin(Origin::Unset(name.into()))
 }

@@ -29,7 +29,7 @@ pub enum Remedy {
     /// Remove the blocks that move from these nodes.
     RemoveMoves(Vec<u32>),
     /// Remove the block that moves from whichever address is declared.
-    RemoveMoveFromDeclared,
+    KeepDeclared,
 }
 
 /// The error does not say which of its steps waits for which.
@@ -63,7 +63,7 @@ fn of_error(context: &Context, listed: &ListedLoop) -> Finding {
     let subject = subject(context, nodes, edges.collect(), |edge| edge.from + 1 == length);
     let cut = subject.cut.edges.iter().map(|&edge| &subject.edges[edge as usize]);
     let fix = match listed.kind {
-        LoopKind::Moves => Fix::new(Remedy::RemoveMoveFromDeclared),
+        LoopKind::Moves => Fix::new(Remedy::KeepDeclared),
         _ => Fix::new(Remedy::RemoveWaits(cut.filter(|_| listed.is_ordered).map(|it| (it.from, it.to)).collect())),
     };
     finding(subject, listed.kind, Certainty::Observed, fix)
@@ -91,7 +91,7 @@ fn of_moves(context: &Context, MoveLoop { module, path, moves, order }: &MoveLoo
     let locations = removed.iter().map(|&index| at(index)).collect();
     let fix = match edits {
         Some(edits) => Fix { edits, locations, ..Fix::new(Remedy::RemoveMoves(removed)) },
-        None => Fix::new(Remedy::RemoveMoveFromDeclared),
+        None => Fix::new(Remedy::KeepDeclared),
     };
     finding(subject, LoopKind::Moves, Certainty::Derived, fix)
 }

@@ -40,7 +40,7 @@ impl<'a> Surroundings<'a> {
     /// A default is the value only while nothing in sight could override it.
     pub fn default(&self, name: &str, value: Value) -> Value {
         match self.rivals.get(name) {
-            Some(rivals) => Value::unknown((name, value.fingerprint(), rivals)).from_origin(Origin::Unset(name.into())),
+            Some(rivals) => Value::unknown((name, value.fingerprint(), rivals)).with_origin(Origin::Unset(name.into())),
             None => value,
         }
     }

@@ -124,7 +124,8 @@ impl<'a> Lexer<'a> {
     fn escaped_string(&mut self) {
         let inside = self.text[self.at..].strip_prefix("\\\"").and_then(|rest| rest.split_once("\\\""));
         let Some((inside, after)) = inside.filter(|(inside, _)| !inside.contains(['{', '\\', '"'])) else {
-            return drop(self.open.pop());
+            self.open.pop();
+            return;
         };
         let (is_key, end) = (self.is_key(after), self.at + inside.len() + 4);
         self.at += 2;

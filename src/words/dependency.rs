@@ -96,6 +96,7 @@ fn replacing([sure, unsure]: [Text; 2]) -> Text {
 }
 
 pub fn gap(Gap::NotDeclared(address, meant): Gap) -> report::Gap {
+    let address = *address;
     let remedy = match listed(&meant) {
         meant if meant.is_empty() => {
             text!("Give a whole address, such as <module.NAME.TYPE.NAME>, in the root module's directory.")

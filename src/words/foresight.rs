@@ -16,8 +16,8 @@ const REPLACEMENTS_TOLD: usize = 3;
 
 pub fn warning(warning: Warning) -> report::Finding {
     match warning {
-        Warning::Moved(found) => moved(found),
-        Warning::Collision(found, release) => super::collision::finding(found, release),
+        Warning::Moved(found) => moved(*found),
+        Warning::Collision(found, release) => super::collision::finding(*found, release),
     }
 }
 

@@ -200,8 +200,8 @@ fn fix(fix: Fix, subject: &Subject, Names { object, users, .. }: &Names) -> repo
         }
     };
     worded(fix, advice, |assumption| match assumption {
-        Assumption::IsReplaced => text!("The plan says that it must be replaced."),
-        Assumption::IsRemoved => text!("The plan says that it will be destroyed, and that its user will be updated."),
-        Assumption::IsUnusedHere => text!("Nothing that stays in this state uses it, as in a full destroy."),
+        Assumption::Replaced => text!("The plan says that it must be replaced."),
+        Assumption::Removed => text!("The plan says that it will be destroyed, and that its user will be updated."),
+        Assumption::UnusedHere => text!("Nothing that stays in this state uses it, as in a full destroy."),
     })
 }

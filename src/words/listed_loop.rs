@@ -29,7 +29,7 @@ pub fn finding(found: Finding) -> report::Finding {
                 "Remove the `moved` block that moves from {sources}, which the configuration declares.",
                 sources = listed(sources.iter().map(|&index| node(index))),
             ),
-            Remedy::RemoveMoveFromDeclared => {
+            Remedy::KeepDeclared => {
                 text!("Remove the `moved` block whose `from` is the address that the configuration declares now.")
             }
         };

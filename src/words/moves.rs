@@ -103,7 +103,10 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
     );
     let notes = [
         shift.removed().next().map(|_| {
-            text!("What you removed is first moved past the end of the list, where the next apply destroys it.")
+            text!(
+                "What you removed is first moved past the end of the list, where the next apply destroys it. The moves \
+                 clear the order of those destroys: if one is refused as still in use, apply again."
+            )
         }),
         (shift.list.is_none() && shift.basis == Basis::Guess).then(|| {
             text!("Do the same for every other resource that counts over this list, and plan before you apply.")

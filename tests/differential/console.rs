@@ -24,7 +24,8 @@ fn the_console_gives_the_recorded_answers() {
         let mut console = command.spawn().unwrap();
         writeln!(console.stdin.take().unwrap(), r#"base64encode(join("\n", local.all))"#).unwrap();
         let printed = String::from_utf8(console.wait_with_output().unwrap().stdout).unwrap();
-        let printed = base64::engine::general_purpose::STANDARD.decode(printed.trim().trim_matches('"')).unwrap();
+        let answer = printed.trim().lines().next_back().unwrap().trim_matches('"');
+        let printed = base64::engine::general_purpose::STANDARD.decode(answer).unwrap();
         for ((expression, answer), value) in
             expressions.iter().zip(&answers).zip_eq(str::from_utf8(&printed).unwrap().lines())
         {

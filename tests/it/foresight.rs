@@ -122,6 +122,14 @@ fn a_module_that_is_not_installed_is_a_gap_only_if_its_call_changes() {
     assert_eq!(answer(&change(&call("1"), &call("0 + 1"))), "cannot");
 }
 
+#[test]
+fn a_module_that_is_fed_its_own_output_does_not_change_by_that() {
+    let main = "module \"m\" {\n source = \"acme/m/aws\"\n policy = data.a_b.p.json\n}\n\
+                data \"a_b\" \"p\" {\n on = module.m.arn\n}\n";
+    assert!(!answer(&change(main, main)).contains("foreseen"));
+    assert!(answer(&change(main, &main.replace(".json", ".text"))).contains("module.m cannot be foreseen"));
+}
+
 fn state(triggers: Value, tainted: bool) -> String {
     let resource =
         |name, instance| json!({ "mode": "managed", "type": "terraform_data", "name": name, "instances": [instance] });

@@ -188,7 +188,7 @@ fn length(value: &Value) -> Answer {
             if is_derived && items.iter().all(|item| matches!(item.data, Data::Instance(_) | Data::Unknown(_))) {
                 return Ok(length);
             }
-            length.from_origin(Origin::Length(Arc::new(CountedList::of(value, items))))
+            length.with_origin(Origin::Length(Arc::new(CountedList::of(value, items))))
         }
     })
 }

@@ -55,7 +55,7 @@ pub struct Dependents {
 
 pub enum Gap {
     /// With the declared blocks that may be meant.
-    NotDeclared(Address, Vec<Address>),
+    NotDeclared(Box<Address>, Vec<Address>),
 }
 
 pub fn find(context: &Context, first: &str, second: Option<&str>) -> Found<Finding, Gap> {
@@ -87,7 +87,7 @@ fn resolve(graph: &ConfigGraph, name: &str) -> Result<Asked, Gap> {
         let last = |text: &str| text.rsplit('.').next().map(str::to_owned);
         let is_meant = |other: &Address| last(&other.to_string()) == last(&address.to_string());
         let meant = all().map(|vertex| graph.address(vertex)).filter(is_meant).unique().collect();
-        return Err(Gap::NotDeclared(address, meant));
+        return Err(Gap::NotDeclared(address.into(), meant));
     };
     let is_inside = |&other: &u32| graph.address(other).module.starts_with(&address.module);
     let vertices = if address.object == Object::Module { all().filter(is_inside).collect() } else { vec![vertex] };

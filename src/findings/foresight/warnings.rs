@@ -16,8 +16,8 @@ use crate::terraform::address::{Address, Object};
 use crate::terraform::release::Release;
 
 pub enum Warning<'a> {
-    Moved(Moved),
-    Collision(collision::Finding<'a>, Release),
+    Moved(Box<Moved>),
+    Collision(Box<collision::Finding<'a>>, Release),
 }
 
 /// The subject is the objects that would be destroyed although they are meant to stay.
@@ -35,9 +35,10 @@ pub fn find<'a>(context: &Context<'a>, forecast: &'a Forecast, cycling: &FxHashS
     all.retain(|warning| {
         !warning.subject.is_empty() && !warning.subject.iter().any(|it| cycling.contains(&it.block()))
     });
-    let collisions =
-        collision::in_plan(context, &forecast.sure).into_iter().map(|it| Warning::Collision(it, context.release()));
-    all.into_iter().map(Warning::Moved).chain(collisions).collect()
+    let collisions = collision::in_plan(context, &forecast.sure)
+        .into_iter()
+        .map(|it| Warning::Collision(it.into(), context.release()));
+    all.into_iter().map(|it| Warning::Moved(it.into())).chain(collisions).collect()
 }
 
 fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterator<Item = &Address> {

@@ -37,9 +37,9 @@ pub enum Remedy {
 
 #[derive(Clone, Copy)]
 pub enum Assumption {
-    IsReplaced,
-    IsRemoved,
-    IsUnusedHere,
+    Replaced,
+    Removed,
+    UnusedHere,
 }
 
 pub fn fixes(context: &Context, subject: &Subject, cause: Option<Cause>) -> Vec<Fix> {
@@ -70,9 +70,9 @@ pub fn fixes(context: &Context, subject: &Subject, cause: Option<Cause>) -> Vec<
         Some(Cause::HeldOutside) => vec![Fix::new(Remedy::FindHolder)],
         None => {
             return vec![
-                given(Assumption::IsReplaced, create_first(context, subject)),
-                given(Assumption::IsRemoved, Fix::new(Remedy::ReleaseFirst)),
-                given(Assumption::IsUnusedHere, Fix::new(Remedy::FindHolder)),
+                given(Assumption::Replaced, create_first(context, subject)),
+                given(Assumption::Removed, Fix::new(Remedy::ReleaseFirst)),
+                given(Assumption::UnusedHere, Fix::new(Remedy::FindHolder)),
             ];
         }
     };

@@ -117,9 +117,12 @@ fn modules_around(from: &Address, to: &Address) -> Option<(Address, Address)> {
     module(from).zip(module(to)).filter(|_| (&from.object, &from.key) == (&to.object, &to.key))
 }
 
+/// Each with the strings that its objects hold.
+type OldKeys<'a> = BTreeMap<Option<Key>, Vec<&'a str>>;
+
 fn with_new_keys(gone: &[Gone], created: &[&Address]) -> Vec<Rename> {
     let by_block = created.iter().into_group_map_by(|address| address.block());
-    let mut repeaters: BTreeMap<Address, (BTreeMap<Option<Key>, Vec<&str>>, Vec<Option<Key>>)> = BTreeMap::new();
+    let mut repeaters: BTreeMap<Address, (OldKeys, Vec<Option<Key>>)> = BTreeMap::new();
     for old in gone.iter().map(|&(address, _)| address) {
         let differs = |new: &Address| (0..old.places()).find(|&place| kind(old, place) != kind(new, place));
         if let Some(place) = by_block.get(&old.block()).and_then(|new| differs(new[0])) {

@@ -52,11 +52,8 @@ const CASES: &[Case] = &[
         order: &[("delete aws_security_group.front", "delete aws_security_group.back")],
         deletes: 2,
     },
-    Case {
-        change: include_str!("aws/shifted-subnets.diff"),
-        order: &[("delete aws_network_interface.probe", "delete aws_subnet.zone[3]")],
-        deletes: 3,
-    },
+    // `state mv` clears the dependencies on what it moves, so these deletes have no order. The fix says so.
+    Case { change: include_str!("aws/shifted-subnets.diff"), order: &[], deletes: 3 },
     Case { change: include_str!("aws/renamed-policy.diff"), order: &[], deletes: 0 },
 ];
 

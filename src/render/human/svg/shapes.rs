@@ -99,7 +99,7 @@ pub fn arrow_group(arrow: &Arrow, class: &str, choice: Option<usize>, drawn: &st
 pub fn link(wait: &Link, points: &[Point], middle: Point, interactive: bool) -> String {
     let arrow = &wait.arrow;
     let class = arrow_class(arrow.marked, arrow.is_guess()) + if wait.is_other_cut { " cut" } else { "" };
-    let drawn = shaft(points) + &arrow.marked.then(|| scissors(middle)).unwrap_or_default();
+    let drawn = shaft(points) + &if arrow.marked { scissors(middle) } else { String::new() };
     arrow_group(arrow, &class, interactive.then_some(wait.edge as usize), &drawn)
 }
 

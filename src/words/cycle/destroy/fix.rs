@@ -110,8 +110,8 @@ fn note(note: &Note) -> Text {
         Note::CountToo => text!("Up to 0.11 a destroy also waits for its <count>. If so, give that as a plain number."),
         Note::OutOfTime => text!("Time ran out before a fix was tried for this cycle. `--time-limit` gives more."),
         Note::Harmless => text!(
-            "It keeps your change. No run of it deletes an object of the loop that state shows in use, or creates one \
-             under a name that is known to be held."
+            "It keeps your change. By the state, no run of it deletes an object of the loop while one that stays uses \
+             it, or creates one under a name that is known to be held."
         ),
     }
 }
