@@ -51,7 +51,11 @@ pub fn analyze(inputs: &Inputs, options: &Options) -> Result<Report, Error> {
         if let Some(root) = root {
             outcome.findings.iter_mut().chain(&mut outcome.warnings).for_each(|finding| units::adapt(finding, root));
         }
-        findings.extend(outcome.findings);
+        if findings.is_empty() {
+            findings = outcome.findings
+        } else {
+            findings.extend(outcome.findings)
+        }
         warnings.extend(outcome.warnings);
         gaps.extend(outcome.gaps);
     }

@@ -49,7 +49,7 @@ pub fn json(input: &str, document: &str) -> Result<Plan, Error> {
         unreadable(format!("the plan's JSON {fault}, at line {}, column {}", error.line(), error.column()))
     })?;
     let resources = document.resource_changes.unwrap_or_default();
-    let mut changes = Vec::new();
+    let mut changes = Vec::with_capacity(resources.len());
     for resource in resources {
         super::record(&mut changes, change(resource).map_err(unreadable)?);
     }

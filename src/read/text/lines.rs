@@ -59,6 +59,10 @@ fn append(line: &mut Vec<u8>, more: &[u8], input: &str) -> Result<(), Error> {
     if (line.len() + more.len()) as u64 > limit {
         return Err(too_large(input, limit, within));
     }
+    // Doubling would leave as much again in outgrown buffers, while room that is never filled takes no memory.
+    if line.capacity() < line.len() + more.len() {
+        line.reserve((line.len() * 7).min(limit as usize - line.len()));
+    }
     line.extend_from_slice(more);
     Ok(())
 }
