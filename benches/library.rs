@@ -5,6 +5,8 @@ use std::io;
 use std::sync::Arc;
 
 use divan::Bencher;
+use serde_json::json;
+use tfknot::report::Checked;
 use tfknot::{Folder, Format, Inputs, MemoryFolder, Options, Report, Style};
 
 const FORMATS: [Format; 11] = {
@@ -125,6 +127,21 @@ fn destroy_cycle_with_checked_fixes(bencher: Bencher) {
     let folder = MemoryFolder(["main.tf", "modules/eks/main.tf"].map(file).into());
     let (error, state) = (sample("shifted-list/error.txt"), sample("shifted-list/state.json"));
     bencher.with_inputs(|| folder.clone()).bench_values(|folder| explain(&[&error, &state], Some(folder)));
+}
+
+/// A key is replaced, and its users, which are created first, leave the configuration.
+#[divan::bench(args = [10, 5_000], max_time = 2)]
+fn forecast_of_destroys(bencher: Bencher, users: usize) {
+    let resource =
+        |name, instances| json!({ "mode": "managed", "type": "terraform_data", "name": name, "instances": instances });
+    let key = json!({ "attributes": { "id": "k", "triggers_replace": { "value": "1", "type": "string" } } });
+    let user =
+        |index| json!({ "index_key": index, "dependencies": ["terraform_data.key"], "create_before_destroy": true });
+    let resources = [resource("key", vec![key]), resource("user", (0..users).map(user).collect())];
+    let state = json!({ "version": 4, "terraform_version": "1.15.5", "resources": resources }).to_string();
+    let main = b"resource \"terraform_data\" \"key\" {\n  triggers_replace = \"2\"\n}\n";
+    let folder = || MemoryFolder([("main.tf".to_owned(), main.to_vec())].into());
+    bencher.bench(|| assert_eq!(explain(&[&state], Some(folder())).findings[0].fixes[0].checked, Checked::Graph));
 }
 
 #[divan::bench(args = [100, 10_000], max_time = 2)]

@@ -128,6 +128,11 @@ pub fn is_endpoint(setting: &str) -> bool {
     ends_with_any(setting, ENDPOINTS)
 }
 
+/// Whether a type is a network or a gateway, in which services leave objects that no state knows of.
+pub fn is_network(type_name: &str) -> bool {
+    ends_with_any(type_name, "vpc vcn network subnet subnetwork internet_gateway")
+}
+
 pub fn only_joins(type_name: &str) -> bool {
     ends_with_any(type_name, JOINS)
 }

@@ -25,7 +25,7 @@ fn moved(found: Moved) -> report::Finding {
     let (lost, hedge) = (&found.subject, (found.certainty == Certainty::Inferred).then_some("probably "));
     let objects = if let [only] = &lost[..] { only.text() } else { count(lost.len(), "object") };
     let (code, cause, what, why) = match &found.cause {
-        Cause::Shifted(shift) => {
+        Cause::Shifted { shift, .. } => {
             (Code::IndexShift, "index-shift", moves::what_shifted(shift), moves::why_shifted(shift))
         }
         Cause::Renamed(renames) => {
@@ -37,12 +37,18 @@ fn moved(found: Moved) -> report::Finding {
         worded(fix, advice, moves::assumption)
     };
     let more = match found.cause {
-        Cause::Shifted(_) => text!("This destroys {lost}.", lost = listed(lost)),
+        Cause::Shifted { .. } => text!("This destroys {lost}.", lost = listed(lost)),
         Cause::Renamed(_) => text!("If the objects have been moved in state by hand, nothing is lost."),
+    };
+    let then = match found.cause {
+        Cause::Shifted { replaces: false, .. } => {
+            text!("though {it} meant to stay", it = agreeing(lost.len(), "it is", "they are"))
+        }
+        _ => text!("and made again"),
     };
     report::Finding {
         code,
-        headline: text!("{hedge}{what}, so {objects} will be destroyed and made again", hedge, what, objects),
+        headline: text!("{hedge}{what}, so {objects} will be destroyed {then}", hedge, what, objects, then),
         explanation: vec![why, more],
         certainty: found.certainty,
         predicted: true,

@@ -34,7 +34,7 @@ pageTest("the Markdown and the picture hold every fix and command of the page", 
   await page.waitForSelector('[data-outcome="Copied"]');
   const svg = await download(page, "Download SVG");
   const drawn = await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent, svg);
-  const letters = (/** @type {string} */ text) => text.replace(/[^A-Za-z0-9]/g, "");
+  const letters = (/** @type {string} */ text) => text.replace(/&#\d+;|[^A-Za-z0-9]/g, "");
   for (const file of [await clipboard(page), drawn]) {
     for (const part of [...fixes, ...commands]) assert(letters(file).includes(letters(part).slice(-40)), part);
   }

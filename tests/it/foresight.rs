@@ -178,6 +178,11 @@ fn a_shifted_list_is_a_warning() {
     assert!(warning.contains("removed from local.names, so 2 objects will be destroyed"), "{warning}");
     assert_eq!(warnings(&queues("red green blue"), &queues("red green")), "");
     assert_eq!(warnings(&queues("red green"), &queues("red green blue")), "");
+
+    // A user is renamed in place, so the last one goes in the stead of the first.
+    let users = |names| queues(names).replace("aws_sqs_queue", "aws_iam_user");
+    let warning = warnings(&users("red green blue"), &users("green blue"));
+    assert!(warning.ends_with("aws_iam_user.q[2] will be destroyed though it is meant to stay"), "{warning}");
 }
 
 #[test]

@@ -24,7 +24,11 @@ pub enum Warning<'a> {
 pub type Moved = Finding<Vec<Address>, Cause, Remedy, Assumption>;
 
 pub enum Cause {
-    Shifted(Arc<Shift>),
+    /// Unless `replaces`, the objects are updated to stand for other items, and only the last ones are destroyed.
+    Shifted {
+        shift: Arc<Shift>,
+        replaces: bool,
+    },
     Renamed(Vec<Rename>),
 }
 
@@ -49,7 +53,9 @@ fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterato
 
 fn shifted(context: &Context, forecast: &Forecast) -> Vec<Moved> {
     let destroyed = with(forecast, |action| action == Action::Delete || action.replaces()).collect_vec();
-    if !with(forecast, Action::replaces).any(|address| address.counters().next().is_some()) {
+    let is_counted = |address: &Address| address.counters().next().is_some();
+    let changes_counted = with(forecast, |action| action == Action::Update || action.replaces()).any(is_counted);
+    if !changes_counted || !destroyed.iter().copied().any(is_counted) {
         return Vec::new();
     }
     let warning = |shift: &Arc<Shift>| {
@@ -57,7 +63,10 @@ fn shifted(context: &Context, forecast: &Forecast) -> Vec<Moved> {
         let lost = destroyed.iter().filter(|address| shift.index_of(address).is_some_and(|(_, old)| has_moved(old)));
         Finding {
             subject: lost.map(|&address| address.clone()).collect(),
-            cause: Cause::Shifted(shift.clone()),
+            cause: Cause::Shifted {
+                shift: shift.clone(),
+                replaces: with(forecast, Action::replaces).any(|it| shift.index_of(it).is_some()),
+            },
             certainty: shift.certainty(),
             location: shift.counters.iter().find_map(|counter| own_block(context, counter)),
             fixes: vec![moves::move_items(context, shift)],

@@ -9,7 +9,7 @@ use crate::evidence::Certainty;
 use crate::findings::create_first::{CreateFirst, needs_held_name};
 use crate::findings::{Context, Harm, harmless_first};
 use crate::model::plan::{Action, Change, Plan};
-use crate::providers::Naming;
+use crate::providers::{Naming, arguments};
 use crate::rebuild::apply::{self, Blocks, Facts, Stored};
 use crate::report::command;
 use crate::terraform::address::Address;
@@ -69,11 +69,15 @@ pub fn fixes(context: &Context, subject: &Subject, cause: Option<Cause>) -> Vec<
         Some(Cause::StillOnOldObject) => vec![at_users(Remedy::Repoint)],
         Some(Cause::HeldOutside) => vec![Fix::new(Remedy::FindHolder)],
         None => {
-            return vec![
+            let mut guesses = vec![
                 given(Assumption::Replaced, create_first(context, subject)),
                 given(Assumption::Removed, Fix::new(Remedy::ReleaseFirst)),
                 given(Assumption::UnusedHere, Fix::new(Remedy::FindHolder)),
             ];
+            if subject.object.type_name.as_deref().is_some_and(arguments::is_network) {
+                guesses.reverse();
+            }
+            return guesses;
         }
     };
     harmless_first(&mut fixes);

@@ -102,3 +102,11 @@ fn a_deposed_object_has_created_first_already() {
     let log = format!("aws_lb_target_group.web (deposed object 0a1b2c3d): Destroying... [id={ID}]\n");
     assert_eq!(in_use(&only(&[&(log + &error())], &[])).cause, Some("old-object-in-use"));
 }
+
+#[test]
+fn a_network_is_likelier_held_from_outside_than_replaced() {
+    let error = "aws_vpc.main: Destroying... [id=vpc-1]\nError: deleting EC2 VPC (vpc-1): DependencyViolation: The vpc \
+                 'vpc-1' has dependencies and cannot be deleted.\n";
+    let report = crate::support::explain(&[error], &[]);
+    assert!(report.findings[0].fixes[0].summary.starts_with("Find what holds it"));
+}
