@@ -32,7 +32,8 @@ pageTest("the Markdown and the picture hold every fix and command of the page", 
   assert(fixes.length > 1 && commands.length > 0);
   await page.getByRole("button", { name: "Copy Markdown" }).click();
   await page.waitForSelector('[data-outcome="Copied"]');
-  const svg = await download(page, "Download SVG");
+  // The page's policy would refuse the picture's style.
+  const svg = (await download(page, "Download SVG")).replace(/<style>.*<\/style>/s, "");
   const drawn = await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent, svg);
   const letters = (/** @type {string} */ text) => text.replace(/&#\d+;|[^A-Za-z0-9]/g, "");
   for (const file of [await clipboard(page), drawn]) {
