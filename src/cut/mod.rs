@@ -22,6 +22,8 @@ use problem::{Edge, PERMANENT, Problem};
 
 /// The work, in [`Effort`]'s steps, that choosing among equally small cuts may take: a fraction of a second.
 const TIE_BREAK_STEPS: usize = 50_000_000;
+/// Under a millisecond.
+const SHORT_SEARCH_STEPS: usize = 300_000;
 
 /// A set of edges or causes whose removal leaves no loop.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,19 +75,22 @@ pub fn cheapest_causes(
     edges: &[(u32, u32)],
     cause_of: &[Option<u32>],
     costs: &[u32],
+    depth: Depth,
     deadline: Deadline,
 ) -> Option<Solution> {
     let edges =
         edges.iter().zip(cause_of).map(|(&(from, to), cause)| Edge { from, to, cause: cause.unwrap_or(PERMANENT) });
     let problem =
         Problem { node_count, edges: edges.collect(), costs: costs.iter().map(|&cost| cost.into()).collect() };
-    problem.is_solvable().then(|| solve(problem, Depth::Search, &mut Effort::until(deadline)))
+    problem.is_solvable().then(|| solve(problem, depth, &mut Effort::until(deadline)))
 }
 
 /// How far to go for a proof.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Depth {
+pub enum Depth {
     Bounds,
+    /// A search that is given up after a moment.
+    ShortSearch,
     Search,
 }
 
@@ -97,11 +102,15 @@ fn solve(problem: Problem, depth: Depth, effort: &mut Effort) -> Solution {
     parts.sort_by_key(|(part, _)| part.edges.len());
     let (mut optimal, mut lower_bound) = (true, choice.forced_cost);
     for (part, mut bounds) in parts {
-        if depth == Depth::Search && !bounds.meet() {
-            match dense::Table::of(part) {
-                Some(table) => table.close(part, &mut bounds, effort),
-                None => search::close(part, &mut bounds, effort),
-            }
+        let is_open = !bounds.meet();
+        let mut close = |effort: &mut Effort| match dense::Table::of(part) {
+            Some(table) => table.close(part, &mut bounds, effort),
+            None => search::close(part, &mut bounds, effort),
+        };
+        match depth {
+            Depth::ShortSearch if is_open => effort.within(SHORT_SEARCH_STEPS, close),
+            Depth::Search if is_open => close(effort),
+            _ => {}
         }
         optimal &= bounds.meet();
         lower_bound += bounds.lower;

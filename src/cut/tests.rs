@@ -105,7 +105,7 @@ fn the_cheapest_causes_are_those_of_brute_force() {
         sets.sort_by_cached_key(|&set| -> u32 { cost(set) });
         let least = sets.into_iter().find(is_cut).map(cost);
 
-        let solution = cheapest_causes(nodes as usize, &edges, &cause_of, &costs, never());
+        let solution = cheapest_causes(nodes as usize, &edges, &cause_of, &costs, Depth::Search, never());
         assert_eq!(solution.as_ref().map(|found| found.lower_bound), least, "{edges:?} {cause_of:?} {costs:?}");
         let Some(solution) = solution else {
             unsolvable += 1;

@@ -30,6 +30,8 @@ pub struct FoundCycle {
     pub of_units: bool,
     /// Terraform has not reported it: tfknot found it in a plan.
     pub predicted: bool,
+    /// It comes after more cycles than anyone reads.
+    pub is_one_of_very_many: bool,
 }
 
 impl From<Component> for FoundCycle {
@@ -40,6 +42,8 @@ impl From<Component> for FoundCycle {
 
 /// With more cycles than this, each is explained from its own part of the facts.
 const FEW_CYCLES: usize = 8;
+/// Past this many cycles, advice from names alone has only the best fix.
+const MOST_WITH_ALTERNATIVES: usize = 100;
 
 /// `foreseen` has a state and the plan that was worked out for it, which stand in for those of the inputs.
 pub fn find(context: &Context, foreseen: Option<&Forecast>) -> Found<Finding, Gap> {
@@ -109,6 +113,7 @@ pub fn find(context: &Context, foreseen: Option<&Forecast>) -> Found<Finding, Ga
     let renames = plan.filter(|plan| plan.complete).or(likely_plan.as_ref());
     let renames = renames.filter(|_| !cycles.is_empty()).map(|plan| moves::renames_in(context, state, plan, alike));
     let moved = Moved { shifts, renames };
+    cycles.iter_mut().skip(MOST_WITH_ALTERNATIVES).for_each(|cycle| cycle.is_one_of_very_many = true);
     let parts = fitted.as_ref().filter(|_| cycles.len() > FEW_CYCLES).map(Parts::new);
     let explain = |cycle: FoundCycle| match &parts {
         Some(parts) => {

@@ -122,7 +122,7 @@ fn explain(
             let fitted = fitted.filter(|_| !cycle.truncated);
             Kind::Destroy(completed(destroy::explain(context, &cycle, &cut.edges, fitted, moved), &cycle, &edges))
         }
-        _ => Kind::Configuration(completed(configuration::explain(context, component, &cut.edges), &cycle, &edges)),
+        _ => Kind::Configuration(completed(configuration::explain(context, &cycle, &cut.edges), &cycle, &edges)),
     };
     if let Kind::Configuration(found) = &kind
         && is_as_small(&found.subject.blamed_waits, &cut, component)

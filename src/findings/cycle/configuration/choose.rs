@@ -2,12 +2,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::cut;
+use crate::cut::{self, Depth};
 use crate::deadline::Deadline;
 use crate::graph::{self, Component, Wait};
 use crate::terraform::address::Object;
 
-const MOST_CHOICES: usize = 3;
+pub const MOST_CHOICES: usize = 3;
 /// A set that is larger than this gets no alternatives.
 const MOST_VARIED: usize = 6;
 
@@ -26,13 +26,14 @@ struct Choice {
     ruled_out: FixedBitSet,
 }
 
-/// Sets of causes, cheapest first. Empty if some loop has no cause, or there is no loop.
-pub fn ranked(component: &Component, causes: &Causes, deadline: Deadline) -> Vec<Vec<u32>> {
+/// Up to `most` sets of causes, cheapest first. Empty if some loop has no cause, or there is no loop.
+pub fn ranked(component: &Component, causes: &Causes, most: usize, depth: Depth, deadline: Deadline) -> Vec<Vec<u32>> {
     let edges: Vec<_> = causes.waits.iter().map(|&(wait, _)| ends(&component.waits[wait as usize])).collect();
     let solve = |ruled_out: FixedBitSet| {
         let allowed = |&(_, cause): &(u32, Option<u32>)| cause.filter(|&cause| !ruled_out[cause as usize]);
         let cause_of: Vec<_> = causes.waits.iter().map(allowed).collect();
-        let chosen = cut::cheapest_causes(component.nodes.len(), &edges, &cause_of, &causes.costs, deadline)?.chosen;
+        let chosen =
+            cut::cheapest_causes(component.nodes.len(), &edges, &cause_of, &causes.costs, depth, deadline)?.chosen;
         let cost = chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum();
         (!chosen.is_empty()).then_some(Choice { cost, causes: chosen, ruled_out })
     };
@@ -44,7 +45,7 @@ pub fn ranked(component: &Component, causes: &Causes, deadline: Deadline) -> Vec
             continue;
         }
         ranked.push(choice.causes.clone());
-        if ranked.len() == MOST_CHOICES || choice.causes.len() > MOST_VARIED || deadline.has_passed() {
+        if ranked.len() == most || choice.causes.len() > MOST_VARIED || deadline.has_passed() {
             break;
         }
         for &cause in &choice.causes {

@@ -9,9 +9,9 @@ use super::change::{self, Proposal};
 use super::choose::{self, Causes};
 use super::hints::{self, Link};
 use super::{Advice, Assumption, Fix, Manual, cost};
-use crate::findings::Context;
-
+use crate::cut::Depth;
 use crate::evidence::{Certainty, Reason};
+use crate::findings::Context;
 use crate::graph::{Component, Wait};
 use crate::providers::arguments::{self, Need};
 use crate::terraform::address::{Address, Node, Object, Phase, join};
@@ -21,6 +21,8 @@ pub struct Case<'a> {
     pub component: &'a Component,
     /// Indexes of the waits in the smallest cut.
     pub cut: &'a [u32],
+    /// Only the best fix is wanted.
+    pub is_brief: bool,
 }
 
 /// What is likely to make a wait.
@@ -72,8 +74,17 @@ pub fn advise(case: &Case) -> Advice {
         });
         causes.waits.push((index, cause));
     }
-    let mut ranked = choose::ranked(case.component, &causes, case.context.deadline);
+    // These costs are guesses, so the least of them is not worth a long search. That for the cut may have done better.
+    let most = if case.is_brief { 1 } else { choose::MOST_CHOICES };
+    let mut ranked = choose::ranked(case.component, &causes, most, Depth::ShortSearch, case.context.deadline);
     let total = |chosen: &Vec<u32>| chosen.iter().map(|&cause| u64::from(causes.costs[cause as usize])).sum::<u64>();
+    let of_cut =
+        case.cut.iter().map(|&wait| causes.waits[wait as usize].1).sorted().dedup().collect::<Option<Vec<_>>>();
+    if let Some((best, of_cut)) =
+        ranked.first_mut().zip(of_cut).filter(|(best, it)| !it.is_empty() && total(it) < total(best))
+    {
+        *best = of_cut;
+    }
     let far_fetched = ranked.first().map_or(0, total) + u64::from(cost::STRUCTURAL - cost::LINK);
     ranked.retain(|chosen| total(chosen) < far_fetched);
     // A module has no loop by itself, so where its inputs are in the cycle, a loop inside it is only a wrong guess.

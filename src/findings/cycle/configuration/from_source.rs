@@ -8,10 +8,12 @@ use super::edits::{self, Method};
 use super::flow::Flow;
 use super::site::Site;
 use super::{Advice, Assumption, Fix, change, check, cost};
+use crate::cut::Depth;
 use crate::edit::Edits;
 use crate::evidence::Certainty;
 use crate::graph::Wait;
 use crate::model::config::{ItemKind, ReferenceId};
+use crate::parallel;
 use crate::read::config::syntax;
 use crate::report::Checked;
 
@@ -53,7 +55,7 @@ fn advise_without(flow: &Flow, failed: &mut Failed) -> Option<Advice> {
         let all = chosen.iter().filter_map(|&cause| lines.get(cause as usize)).flatten().copied();
         all.sorted_by_key(|it| (!it.is_new, &it.site.file().path, it.site.reference.span, it.site.id)).collect_vec()
     };
-    let ranked = choose::ranked(flow.component, &causes, flow.context.deadline);
+    let ranked = choose::ranked(flow.component, &causes, choose::MOST_CHOICES, Depth::Search, flow.context.deadline);
     let choices = ranked.iter().map(|chosen| needed(flow, targets_of(chosen))).filter(|targets| !targets.is_empty());
     let mut fixes = choices.map(|targets| (fix(flow, &targets, failed), targets)).collect_vec();
     // A few edits that lose nothing beat one that loses a value.
@@ -104,7 +106,7 @@ fn with_other_suspects(flow: &Flow, line_costs: &[u32], best: &[u32]) -> Option<
 /// The lines that may be changed, and after them the waits that are guesses.
 fn causes<'a>(flow: &Flow<'a>, failed: &Failed) -> (Causes, Vec<Line<'a>>) {
     let (mut causes, mut lines, mut known) = (Causes::default(), Vec::<Line>::new(), FxHashMap::default());
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut sites) = (FxHashSet::default(), Vec::new());
     for (wait, index) in flow.component.waits.iter().zip(0..) {
         for site in wait.references.iter().map(|&id| Site::new(flow.config, id)) {
             let cause = (!site.module.downloaded && !is_kept(flow, &site)).then(|| {
@@ -113,14 +115,17 @@ fn causes<'a>(flow: &Flow<'a>, failed: &Failed) -> (Causes, Vec<Line<'a>>) {
                     lines.len() as u32 - 1
                 })
             });
-            if let Some(cause) = cause.filter(|_| seen.insert(site.id)) {
-                let is_thorough = seen.len() <= MOST_EXAMINED && !flow.context.deadline.has_passed();
-                let (method, cost) = edits::best(flow, &site, is_thorough, |it| !failed.contains(&(site.id, it)));
-                lines[cause as usize].push(Target { site, method, cost, is_new: is_new(flow, &site) });
-            }
+            sites
+                .extend(cause.filter(|_| seen.insert(site.id)).map(|cause| (cause, site, seen.len() <= MOST_EXAMINED)));
             causes.waits.push((index, cause));
         }
     }
+    let target = |(cause, site, is_early): (u32, Site<'a>, bool)| {
+        let is_thorough = is_early && !flow.context.deadline.has_passed();
+        let (method, cost) = edits::best(flow, &site, is_thorough, |it| !failed.contains(&(site.id, it)));
+        (cause, Target { site, method, cost, is_new: is_new(flow, &site) })
+    };
+    parallel::map(sites, target).into_iter().for_each(|(cause, target)| lines[cause as usize].push(target));
     // Where all of a loop is new, that says nothing about any line.
     if lines.iter().flatten().all(|it| it.is_new) {
         lines.iter_mut().flatten().for_each(|it| it.is_new = false);

@@ -19,7 +19,7 @@ pub use cause::{Cause, Lookalike};
 pub use hints::for_own_block;
 pub use remedy::{Assumption, Change, Existing, Hints, Manual, Obstacle, Read, References, Remedy};
 
-use super::loop_through;
+use super::{FoundCycle, loop_through};
 use crate::findings::{self, Context};
 use crate::graph::Component;
 use crate::model::config::ReferenceId;
@@ -47,8 +47,10 @@ struct Advice {
 }
 
 /// `cut` holds the indexes of the waits in the smallest cut.
-pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding {
-    let Advice { fixes, blamed_waits, blamed_references, new_lines } = advise(context, component, cut);
+pub fn explain(context: &Context, cycle: &FoundCycle, cut: &[u32]) -> Finding {
+    let component = &cycle.component;
+    let Advice { fixes, blamed_waits, blamed_references, new_lines } =
+        advise(context, component, cut, cycle.is_one_of_very_many);
     let shown = loop_through(component, blamed_waits.first().or(cut.first()).copied());
     let (cause, certainty) = cause::of(component, &shown, context.config, &blamed_references);
     let lines = fixes.iter().take(1).flat_map(|fix| &fix.locations).map(|at| (&at.file, at.line));
@@ -61,12 +63,12 @@ pub fn explain(context: &Context, component: &Component, cut: &[u32]) -> Finding
 
 /// The fixes alone.
 pub fn fixes(context: &Context, component: &Component) -> Vec<Fix> {
-    advise(context, component, &[]).fixes
+    advise(context, component, &[], false).fixes
 }
 
 /// Names the lines to change where the source shows enough of the loops, and else goes by the names.
-fn advise(context: &Context, component: &Component, cut: &[u32]) -> Advice {
+fn advise(context: &Context, component: &Component, cut: &[u32], is_brief: bool) -> Advice {
     let from_source =
         context.config.and_then(|config| from_source::advise(&flow::Flow::new(context, config, component)));
-    from_source.unwrap_or_else(|| from_names::advise(&from_names::Case { context, component, cut }))
+    from_source.unwrap_or_else(|| from_names::advise(&from_names::Case { context, component, cut, is_brief }))
 }

@@ -12,11 +12,14 @@ use super::{Fix, steps};
 use crate::evidence::Certainty;
 use crate::findings::cycle::has_holes;
 use crate::findings::{Harm, harmless_first};
+use crate::parallel;
 use crate::report::Checked;
 use crate::terraform::behaviour::Switch;
 
 /// How often the candidates of one kind are widened to take in the users of what they delete.
 const MOST_WIDENED: usize = 6;
+/// With no more than this, a run is simulated sooner than a thread is started.
+const FEW_INSTANCES: usize = 100;
 
 /// Why a fix is worse than another, the gravest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +58,10 @@ pub fn find(roles: &Roles) -> Vec<Fix> {
         Some(simulation) => best_of(roles, simulation, kind),
         None => ranked(roles, kind.first()?, Outcome::Untested),
     };
-    let best = candidates::by_kind(roles).into_iter().filter_map(best).sorted_by_key(|&(drawbacks, _)| drawbacks);
+    let kinds = candidates::by_kind(roles);
+    let is_large = roles.facts.is_some_and(|facts| facts.instances.len() > FEW_INSTANCES);
+    let best = if is_large { parallel::map(kinds, best) } else { kinds.into_iter().map(best).collect() };
+    let best = best.into_iter().flatten().sorted_by_key(|&(drawbacks, _)| drawbacks);
     let mut fixes = best.map(|(_, fix)| fix).collect_vec();
     fixes.extend(only_self(roles));
     let has_harmless = fixes.iter().any(|fix| fix.effects.harms.is_empty());
