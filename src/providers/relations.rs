@@ -2,8 +2,6 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::FxHashMap;
-
 /// One line for each type, sorted: the type, then the types that it refers to, without the provider's prefix.
 const TABLE: &str = include_str!("relations.txt");
 
@@ -118,9 +116,7 @@ fn lines() -> &'static [(&'static str, &'static str)] {
 }
 
 fn line_of(type_name: &str) -> Option<usize> {
-    static BY_NAME: LazyLock<FxHashMap<&str, usize>> =
-        LazyLock::new(|| lines().iter().map(|it| it.0).zip(0..).collect());
-    BY_NAME.get(type_name).copied()
+    lines().binary_search_by_key(&type_name, |&(name, _)| name).ok()
 }
 
 fn referred_by(line: usize) -> impl Iterator<Item = usize> {

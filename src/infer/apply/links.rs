@@ -145,21 +145,30 @@ impl<'a, const W: usize> Graph<'a, W> {
     fn close(&mut self, facts: &Facts<W>, way: usize, counts: impl Fn(Kind) -> bool) -> Option<()> {
         let (blocks, links) = (&self.setup.blocks, &mut self.links);
         let dependencies = facts.dependencies.iter().filter(|link| counts(link.kind)).map(|link| link.ends());
-        let mut gained = self.setup.all;
-        while !gained.is_empty() {
-            gained = Set::EMPTY;
+        // A pass is repeated only if it added to a block that it had already read.
+        let mut is_stale = true;
+        while std::mem::take(&mut is_stale) {
+            let mut read = Set::EMPTY;
             for (dependent, dependency) in dependencies.clone() {
                 let below = links[dependency].dependencies[way] | blocks[dependency].nodes;
                 if below.meets(blocks[dependent].nodes) {
                     return None;
                 }
-                gained |= below - links[dependent].dependencies[way];
-                links[dependent].dependencies[way] |= below;
+                let known = &mut links[dependent].dependencies[way];
+                is_stale |= read.meets(blocks[dependent].nodes) & !(below - *known).is_empty();
+                *known |= below;
+                read |= blocks[dependency].nodes;
             }
+        }
+        is_stale = true;
+        while std::mem::take(&mut is_stale) {
+            let mut read = Set::EMPTY;
             for (dependent, dependency) in dependencies.clone().rev() {
                 let above = links[dependent].dependents[way] | blocks[dependent].nodes;
-                gained |= above - links[dependency].dependents[way];
-                links[dependency].dependents[way] |= above;
+                let known = &mut links[dependency].dependents[way];
+                is_stale |= read.meets(blocks[dependency].nodes) & !(above - *known).is_empty();
+                *known |= above;
+                read |= blocks[dependent].nodes;
             }
         }
         Some(())

@@ -13,8 +13,8 @@ use crate::infer::cost::{Cost, ln};
 const PENALTIES: [Cost; 6] = [1200, 700, 480, 350, 260, 180];
 /// Moves that one chain makes before the next has its turn.
 const TURN: usize = 24;
-/// About a twentieth of a second.
-const MOST_WORK: usize = 2_500_000;
+/// About a thirtieth of a second.
+const MOST_WORK: usize = 2_000_000;
 
 #[derive(Clone)]
 pub struct Sample<const W: usize> {
@@ -88,7 +88,7 @@ pub fn moves<const W: usize>(setup: &Setup<W>) -> usize {
     let blocks = setup.blocks.len();
     let work_each = (setup.steps.len() + blocks + setup.fixed_dependencies.len()) * (W + 1) / 2 + 8;
     // Longer sampling cannot make up for the names that a paste has lost.
-    let most_work = if setup.evidence.listing.truncated { MOST_WORK / 4 } else { MOST_WORK };
+    let most_work = if setup.evidence.listing.truncated { MOST_WORK / 3 } else { MOST_WORK };
     (130 * blocks.pow(3) + 2000).min(most_work / work_each)
 }
 

@@ -2,9 +2,12 @@
 
 use std::io::{BufRead, Read};
 
+use super::lines::make_room;
 use crate::error::Error;
 use crate::limits::DOCUMENT_BYTES;
 use crate::read::{too_large, unreadable};
+
+const USUAL_LINE_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -35,6 +38,7 @@ pub fn indented(source: &mut impl BufRead, input: &str) -> Result<Vec<u8>, Error
     let (mut bytes, mut source) = (b"{\n".to_vec(), source.take(DOCUMENT_BYTES));
     let unreadable = |error| unreadable(input, error);
     while let Some(&first @ (b' ' | b'}')) = source.fill_buf().map_err(unreadable)?.first() {
+        make_room(&mut bytes, USUAL_LINE_BYTES, DOCUMENT_BYTES);
         source.read_until(b'\n', &mut bytes).map_err(unreadable)?;
         if first == b'}' {
             break;

@@ -59,10 +59,14 @@ fn append(line: &mut Vec<u8>, more: &[u8], input: &str) -> Result<(), Error> {
     if (line.len() + more.len()) as u64 > limit {
         return Err(too_large(input, limit, within));
     }
-    // Doubling would leave as much again in outgrown buffers, while room that is never filled takes no memory.
-    if line.capacity() < line.len() + more.len() {
-        line.reserve((line.len() * 7).min(limit as usize - line.len()));
-    }
+    make_room(line, more.len(), limit);
     line.extend_from_slice(more);
     Ok(())
+}
+
+/// Doubling would leave as much again in outgrown buffers, while room that is never filled takes no memory.
+pub fn make_room(bytes: &mut Vec<u8>, more: usize, limit: u64) {
+    if bytes.capacity() < bytes.len() + more {
+        bytes.reserve((bytes.len() * 7).min((limit as usize).saturating_sub(bytes.len())));
+    }
 }
