@@ -98,7 +98,15 @@ impl Patch {
             _ = write!(self.text, "--- a/{path}{tab}\n+++ b/{path}{tab}\n");
         }
         let mut shift = 0;
-        hunks.into_iter().for_each(|(bytes, changes)| self.add_hunk(text, bytes, &changes, &mut shift));
+        for (mut bytes, changes) in hunks {
+            // With more lines before a change than after it, `patch` takes a hunk to be at the end of the file.
+            if bytes.end < text.len() {
+                let after = text[changes.last()?.old.end..bytes.end].lines().count();
+                let before = text[bytes.start..changes[0].old.start].split_inclusive('\n').rev().take(after);
+                bytes.start = changes[0].old.start - before.map(str::len).sum::<usize>();
+            }
+            self.add_hunk(text, bytes, &changes, &mut shift);
+        }
         Some(())
     }
 

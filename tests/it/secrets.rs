@@ -103,6 +103,15 @@ fn a_patch_goes_round_a_hidden_line_where_it_can() {
 }
 
 #[test]
+fn a_hunk_has_no_more_lines_before_it_than_after_it_as_gnu_patch_asks() {
+    let main = "resource \"a_b\" \"b\" {\n  v = a_b.a.id\n}\n\nresource \"a_b\" \"a\" {\n  depends_on = [a_b.b]\n  \
+                inner {\n    key = \"zq\"\n  }\n}\n";
+    let report = explain(&[], &[("main.tf", main)]);
+    let patch = report.findings[0].fixes[0].patch.as_deref().unwrap();
+    assert!(patch.ends_with("@@\n resource \"a_b\" \"a\" {\n-  depends_on = [a_b.b]\n   inner {\n"), "{patch}");
+}
+
+#[test]
 fn a_value_is_as_public_as_the_argument_that_it_reaches() {
     let main = r#"
 locals {
