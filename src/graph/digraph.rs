@@ -78,6 +78,10 @@ pub fn cyclic_components(node_count: usize, edges: impl IntoIterator<Item = (u32
     components
 }
 
+pub fn has_loop(node_count: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> bool {
+    !cyclic_components(node_count, edges).is_empty()
+}
+
 /// A shortest path of one or more edges from a start to an end, as indexes into `edges`. Where one node is both the
 /// start and the end, that is the shortest loop through it.
 pub fn shortest_path(

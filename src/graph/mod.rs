@@ -4,7 +4,7 @@ mod digraph;
 
 use std::cmp::Reverse;
 
-pub use digraph::{Digraph, cyclic_components, shortest_path};
+pub use digraph::{Digraph, cyclic_components, has_loop, shortest_path};
 
 use crate::evidence::{Certainty, Reason};
 use crate::model::config::ReferenceId;

@@ -15,9 +15,7 @@ pub fn find(evidence: &Evidence, waits: &[Wait]) -> Vec<(u32, u32)> {
     let mut candidates: Vec<_> = waits.iter().filter(|wait| wait.reason.is_removable()).collect();
     candidates.sort_by_cached_key(|wait| bypass_risk(evidence, wait));
     let pair = |wait: &Wait| (wait.from, wait.to);
-    let ends_all = |cut: &(u32, u32)| {
-        graph::cyclic_components(count, waits.iter().map(pair).filter(|edge| edge != cut)).is_empty()
-    };
+    let ends_all = |cut: &(u32, u32)| !graph::has_loop(count, waits.iter().map(pair).filter(|edge| edge != cut));
     let tries = window(waits.len()) / 32;
     candidates.into_iter().map(pair).take(tries).find(ends_all).into_iter().collect()
 }

@@ -12,8 +12,6 @@ mod unit;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 pub use dependencies::{Declaration, Dependency};
 pub use files::Place;
 pub use unit::{Module, Unit};
@@ -49,9 +47,7 @@ impl Tree {
         let mut is_given = true;
         while let Some(&(_, first)) = level.first() {
             let read = |(directory, place): &Wanted| units_in(files(*place), *place, directory, is_given);
-            // Starting threads would take longer than one directory does.
-            let found: Vec<_> =
-                if level.len() == 1 { level.iter().map(read).collect() } else { level.par_iter().map(read).collect() };
+            let found = crate::parallel::map(level.iter().collect(), read);
             let mut next = Vec::new();
             for (found, &(_, place)) in found.into_iter().zip(&level) {
                 let Some(found) = found else { continue };

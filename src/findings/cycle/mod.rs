@@ -186,7 +186,7 @@ fn is_as_small(removed: &[u32], cut: &Cut, component: &Component) -> bool {
     let left = component.waits.iter().zip(0..).filter(|(_, index)| removed.binary_search(index).is_err());
     removed.len() == cut.edges.len()
         && weakest(component) != Certainty::Inferred
-        && graph::cyclic_components(component.nodes.len(), left.map(|(wait, _)| (wait.from, wait.to))).is_empty()
+        && !graph::has_loop(component.nodes.len(), left.map(|(wait, _)| (wait.from, wait.to)))
 }
 
 /// A conclusion is as certain as the weakest wait.

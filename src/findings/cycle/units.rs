@@ -145,7 +145,7 @@ impl Loop<'_> {
             let others = around.into_iter().flatten().filter(|&wait| wait != only);
             let others = others.sorted_by_key(|&wait| reluctance[wait as usize]).take(8 * FIXES).filter(|&wait| {
                 let rest = pairs.iter().copied().filter(|&pair| pair != pairs[wait as usize]);
-                graph::cyclic_components(count, rest).is_empty()
+                !graph::has_loop(count, rest)
             });
             cuts.extend(others.take(FIXES - 1).map(|wait| vec![wait]));
         }

@@ -85,7 +85,7 @@ fn unusable(clues: &Clues) -> impl Iterator<Item = Shortfall> {
 }
 
 fn has_loop(graph: &GraphDump) -> bool {
-    !graph::cyclic_components(graph.names.len(), graph.edges.iter().copied()).is_empty()
+    graph::has_loop(graph.names.len(), graph.edges.iter().copied())
 }
 
 /// `has_unit_loop` says that the directories show a loop between units.

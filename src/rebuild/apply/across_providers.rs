@@ -37,7 +37,7 @@ pub fn leave_out_loops(graph: &mut ApplyGraph) {
     }
     added.extend_with_edges(kept.iter().filter(|edge| in_loop(edge)).map(Edge::before_reversal));
     let searches = optional.iter().filter(|edge| in_loop(edge)).count() <= MOST_SEARCHES;
-    let mut has_loop = !graph::cyclic_components(graph.node_count(), kept.iter().map(Edge::before_reversal)).is_empty();
+    let mut has_loop = graph::has_loop(graph.node_count(), kept.iter().map(Edge::before_reversal));
 
     // All the waits for one destroy are added together.
     let turn =

@@ -87,6 +87,5 @@ fn same_dependency(component: &Component, causes: &Causes, cause: u32) -> Vec<us
 
 /// Whether no loop is left without the waits that are `gone`.
 pub fn ends_every_loop(component: &Component, gone: impl Fn(&Wait) -> bool) -> bool {
-    graph::cyclic_components(component.nodes.len(), component.waits.iter().filter(|wait| !gone(wait)).map(ends))
-        .is_empty()
+    !graph::has_loop(component.nodes.len(), component.waits.iter().filter(|wait| !gone(wait)).map(ends))
 }

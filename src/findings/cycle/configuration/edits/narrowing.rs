@@ -58,8 +58,8 @@ pub fn to_self<'a>(site: &Site<'a>) -> Option<Proposal<'a>> {
 
 /// A security group's rule admits the group itself with `self = true`.
 pub fn to_self_rule<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
-    let schema = flow.context.providers.resource(site.managed_type()?)?;
     site.read_of_own_instance()?;
+    let schema = flow.context.providers.resource(site.managed_type()?)?;
     schema.get(&format!("{}.self", site.outer_argument()))?;
     let holder = site.declared()?;
     let around = site.around(&holder.block)?;
