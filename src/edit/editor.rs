@@ -85,6 +85,13 @@ impl<'a> Declared<'a> {
         }
     }
 
+    pub fn add_depends_on(&self, entries: &[String]) -> Option<Edits<'a>> {
+        match self.block.body.value("depends_on") {
+            Some(list) => self.add_to_list(list, entries),
+            None => self.add_block(&self.block, format!("depends_on = [{}]", entries.join(", "))),
+        }
+    }
+
     /// Adds entries at the end of a list, or arguments at the end of a function call.
     pub fn add_to_list(&self, list: &Expr, entries: &[String]) -> Option<Edits<'a>> {
         let (file, inline) = (self.own_hcl(list.span)?, entries.join(", "));

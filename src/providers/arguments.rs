@@ -133,6 +133,11 @@ pub fn is_network(type_name: &str) -> bool {
     ends_with_any(type_name, "vpc vcn network subnet subnetwork internet_gateway")
 }
 
+/// Whether a type gives access to another object, so that what uses that object may fail without it.
+pub fn grants_access(type_name: &str) -> bool {
+    ends_with_any(type_name, "access access_policy role_policy policy_attachment key_policy bucket_policy")
+}
+
 pub fn only_joins(type_name: &str) -> bool {
     ends_with_any(type_name, JOINS)
 }

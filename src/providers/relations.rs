@@ -51,6 +51,32 @@ pub enum Relation {
     Unknown,
 }
 
+/// Types that wait for those of another provider, by how their names end: a chart defines the kinds of manifests, and
+/// needs its cluster.
+const ACROSS_PROVIDERS: [(&str, &str); 6] = [
+    ("_manifest", "helm_release"),
+    ("helm_release", "kubernetes_namespace"),
+    ("helm_release", "kubernetes_secret"),
+    ("helm_release", "_cluster"),
+    ("helm_release", "_node_group"),
+    ("helm_release", "_node_pool"),
+];
+
+impl Relation {
+    pub fn between(first: &str, second: &str) -> Relation {
+        let refers = |from: &str, to: &str| {
+            let [from, to] = [from, to].map(|name| name.trim_end_matches("_v1"));
+            ACROSS_PROVIDERS.iter().any(|(user, used)| from.ends_with(user) && to.ends_with(used))
+        };
+        match Kinship::of(first).zip(Kinship::of(second)) {
+            _ if refers(first, second) => Relation::Refers,
+            _ if refers(second, first) => Relation::Reversed,
+            Some((first, second)) => first.to(second),
+            None => Relation::Unknown,
+        }
+    }
+}
+
 /// What one well-known type refers to, as lines of the table.
 #[derive(PartialEq)]
 pub struct Kinship {

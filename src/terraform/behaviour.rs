@@ -15,6 +15,8 @@ pub enum Switch {
     ModuleExpansion,
     /// Providers are named by source address, not by type alone.
     ProviderSources,
+    /// The function `sensitive`.
+    SensitiveFunction,
     /// `moved` blocks. A targeted run is refused while one is pending.
     MovedBlocks,
     /// `import` blocks.
@@ -162,7 +164,7 @@ const TERRAFORM: &[Row] = &[
     ((0, 13, 3), &[DestroyReadsStoredCbd], &[ModuleEndAwaitsDestroys]),
     ((0, 13, 4), &[RefreshUpdatesCbd], &[]),
     ((0, 14, 0), &[RefreshKeepsInheritedCbd, ProvidersDirectory, ReferencesDeferReads], &[RemovalLosesCbd]),
-    ((0, 15, 0), &[ChangeAwaitsDependentDestroys, RefreshAddsDependencies, CoreLog, GraphPlanOption], &[]),
+    ((0, 15, 0), &[ChangeAwaitsDependentDestroys, RefreshAddsDependencies, CoreLog, GraphPlanOption, SensitiveFunction], &[]),
     ((1, 1, 0), &[MovedBlocks], &[]),
     ((1, 2, 0), &[PlanBuildsApplyGraph], &[]),
     ((1, 3, 0), &[DestroyNeedsEveryInstance], &[ChangeAwaitsNamedDestroys]),

@@ -144,6 +144,37 @@ fn drops_or_narrows_a_depends_on_and_keeps_the_layout() {
     }
 }
 
+#[test]
+fn a_guard_stays_on_an_instance_that_may_not_exist() {
+    for (count, read, expected) in [
+        ("var.on ? 1 : 0", "try(x.b[0].name, \"none\")", Some("var.on ? \"jobs\" : \"none\"")),
+        ("var.on", "try(x.b[1].name, \"none\")", Some("var.on > 1 ? \"jobs\" : \"none\"")),
+        ("var.on", "can(x.b[0].name)", None),
+    ] {
+        let counted = block("b", &format!("count = {count}\n  name = \"jobs\"\n  vpc_id = x.a.id"));
+        let fix = fixes(&[("main.tf", &(block("a", &format!("value = {read}")) + &counted + "variable \"on\" {}\n"))])
+            .remove(0);
+        let edited = fix.edits.first().map(|edit| edit.edited().lines().nth(1).unwrap().to_owned());
+        assert_eq!(edited, expected.map(|value| format!("  value = {value}")));
+    }
+}
+
+#[test]
+fn a_value_keeps_what_its_variable_made_of_it() {
+    for (variable, given, expected) in [
+        ("type = set(string)", "[\"b\", \"a\"]", "toset([\"b\", \"a\"])"),
+        ("default = \"d\"\nnullable = false", "var.given", "var.given != null ? var.given : \"d\""),
+        ("sensitive = true", "var.given", "sensitive(var.given)"),
+    ] {
+        let main = block("a", "value = module.m.name")
+            + &cluster_call("./m", &format!("name = {given}"))
+            + "variable \"given\" {}";
+        let module = CLUSTER.replace("\"name\" {}", &format!("\"name\" {{\n{variable}\n}}"));
+        let edited = patched(&[("main.tf", &main), ("m/main.tf", &module)]);
+        assert!(edited.contains(&format!("value = {expected}\n")), "{edited}");
+    }
+}
+
 fn cluster_call(source: &str, settings: &str) -> String {
     format!("module \"m\" {{\n  source = \"{source}\"\n  subnet_id = x.a.id\n  {settings}\n}}\n")
 }

@@ -10,7 +10,7 @@ use crate::graph::{Component, Digraph};
 use crate::model::config::{Config, ItemKind, ReferenceId, Role};
 use crate::model::syntax::ExprKind;
 use crate::providers::arguments::{self, Need};
-use crate::providers::relations::{Kinship, Relation};
+use crate::providers::relations::Relation;
 use crate::providers::{Kind, Part};
 use crate::terraform::address::{Address, Object, Phase};
 
@@ -179,10 +179,10 @@ impl<'a> Flow<'a> {
     /// How the types that use the value usually stand to those that it comes from.
     pub fn relation(&self, site: &Site<'a>) -> Relation {
         let users = self.follow(site, Self::users, |site| site.managed_type().is_some());
-        let users = users.iter().filter_map(|user| Kinship::of(user.managed_type()?)).collect_vec();
         let sources = self.producers(site);
-        let sources = sources.iter().flat_map(|it| self.named(it)).filter_map(|it| Kinship::of(it.type_name()?));
-        let all = sources.flat_map(|source| users.iter().map(|user| user.to(source)).collect_vec()).collect_vec();
+        let sources = sources.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect_vec();
+        let pairs = users.iter().filter_map(Site::managed_type).cartesian_product(sources);
+        let all = pairs.map(|(user, source)| Relation::between(user, source)).collect_vec();
         let mut firmest = [Relation::Refers, Relation::LeadsTo, Relation::Reversed].into_iter();
         firmest.find(|relation| all.contains(relation)).unwrap_or(Relation::Unknown)
     }

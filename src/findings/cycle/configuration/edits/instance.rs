@@ -1,4 +1,4 @@
-//! Gives the one instance that the others need a block of its own.
+//! Gives a block of its own to the one instance that the others need, or that needs the others.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use crate::edit::{Declared, Edits, NewBlock, quoted};
 use crate::evaluate::{Data, Evaluator, Instance};
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
-use crate::findings::cycle::configuration::site::{Site, free_name, managed_type};
+use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
 use crate::findings::cycle::configuration::{Assumption, Change, cost};
 use crate::lexical::is_in_name;
 use crate::model::config::{Item, ItemKind, Module, Reference, Role};
-use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Step};
+use crate::model::syntax::{Attribute, Block, Expr, ExprKind, Operator, Step};
 use crate::source::Span;
 use crate::terraform::address::{Address, Key};
 use crate::terraform::behaviour::Switch;
@@ -30,6 +30,8 @@ struct Split<'s> {
     old: &'s str,
     single: String,
     others: String,
+    /// The one instance needs the others, so the references in the loop are to those.
+    is_last: bool,
 }
 
 /// The instances that a block is written for, and what `count.index` or `each.key`, and `each.value`, become there.
@@ -40,9 +42,14 @@ struct Instances {
     value: Option<Term>,
 }
 
-/// `site` names one instance of a resource or module by a literal key.
+/// `site` names one instance of a resource or module by a literal key, or only one instance of its holder reads it.
 pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
-    let (module, key, old) = (site.module, site.reference.key.as_ref()?, site.reference.target.as_str());
+    let (module, reader) = (site.module, only_reader(flow, site));
+    let (key, old) = match &reader {
+        Some(key) => (key, site.item.name.as_str()),
+        None => (site.reference.key.as_ref()?, site.reference.target.as_str()),
+    };
+    let (target, is_last) = (site.address_of(old), reader.is_some());
     let block = Declared::new(module, module.item(old)?).filter(|it| it.item.overrides.is_empty())?;
     let is_call = matches!(block.item.kind, ItemKind::Call(_));
     let (type_name, name) = (if is_call { "module" } else { managed_type(block.item)? }, block.block.labels.last()?);
@@ -50,8 +57,8 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     if !flow.context.release().has(Switch::MovedBlocks) || module.items.iter().any(is_imported) {
         return None;
     }
-    let (evaluator, address) = (Evaluator::new(flow.config), Address::parse(&site.target()));
-    let instance = |key: Key| evaluator.instance_at(&Address::parse(&format!("{}{key}", site.target())));
+    let (evaluator, address) = (Evaluator::new(flow.config), Address::parse(&target));
+    let instance = |key: Key| evaluator.instance_at(&Address::parse(&format!("{target}{key}")));
     let repetition = block.block.body.attributes.iter().find(|it| matches!(&*it.name, "count" | "for_each"))?;
     let (all, written) = (evaluator.repetition(&address), Term::of(module, &repetition.value).operand());
     let fresh = |suffix: &str| free_name(module, type_name, &format!("{name}_{suffix}"), &[]);
@@ -81,6 +88,10 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
             first.value =
                 if is_set { Some(Term::text(text)) } else { value.or(Some(Term::code(format!("{written}{key}")))) };
             first.key = Some(Term::text(text));
+            if is_last {
+                let others = evaluator.instances(&address)?.into_iter().filter(|it| it.key.as_ref() != Some(key));
+                rest.instances = others.map(|it| evaluator.instance_at(&it)).collect::<Option<_>>()?;
+            }
             (
                 fresh(text),
                 name.clone(),
@@ -91,11 +102,13 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
         _ => return None,
     };
     let [single_address, others_address] = [&single, &others].map(|name| format!("{type_name}.{name}"));
-    let split = Split { module, evaluator: &evaluator, key, old, single: single_address, others: others_address };
+    let split =
+        Split { module, evaluator: &evaluator, key, old, single: single_address, others: others_address, is_last };
     let copy = split.copy(&block, repetition, &single, &first).to_string();
     // It is of no use if the one instance would still name the loop.
     let looped = Site::all(site.config, site.id.call, *module.by_name.get(old)?).filter(|it| flow.holds(it));
-    if looped.map(|it| &it.reference.target).chain([&split.single]).any(|target| names(&copy, target)) {
+    let awaited = looped.filter(|_| !is_last).map(|it| &it.reference.target);
+    if awaited.chain([&split.single]).any(|target| names(&copy, target)) {
         return None;
     }
     let mut edits = block.replace(repetition.value.span, repeated)?.and(block.append(copy)?);
@@ -109,17 +122,36 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     for (from, to) in [(key.clone(), split.single.clone())].into_iter().chain(moves) {
         edits = edits.and(block.append(NewBlock::moved(format!("{old}{from}"), to))?);
     }
-    for item in module.items.iter().filter(|it| it.name == old || it.references.iter().any(|it| it.target == old)) {
+    let is_user = |(item, index): &(&Item, u32)| {
+        let mut reads = Site::all(site.config, site.id.call, *index).filter(|it| it.reference.target == old);
+        item.name == old || reads.any(|it| !(is_last && flow.holds(&it)))
+    };
+    for (item, _) in module.items.iter().zip(0..).filter(is_user) {
         let (user, nobody) = (Declared::new(module, item)?, Instances::default());
         edits = edits.and(split.redirect(&user, if item.name == old { &rest } else { &nobody }, repetition.span)?);
     }
     let change = Change::SplitInstance {
-        instance: format!("{}{key}", site.target()),
+        instance: format!("{target}{key}"),
         block: site.address_of(&split.single),
         others: (others != *name).then(|| site.address_of(&split.others)),
     };
     let defaults = Some(all.defaults()).filter(|defaults| !defaults.is_empty()).map(Assumption::Defaults);
     Some(change.by(edits, cost::SPLIT).assuming(defaults))
+}
+
+/// The key in an `each.key == "…" ? … : …` around the reference, unless what it reads there is one instance.
+fn only_reader(flow: &Flow, site: &Site) -> Option<Key> {
+    let looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it));
+    if looped.map(|it| &it.reference.key).all_equal_value().is_ok_and(Option::is_some) {
+        return None;
+    }
+    let holder = site.declared()?;
+    site.around(&holder.block)?.outer.iter().find_map(|outer| {
+        let ExprKind::Conditional(parts) = &outer.kind else { return None };
+        let ExprKind::Operation(Operator::Equal, sides) = &parts[0].unwrapped().kind else { return None };
+        let is_taken = holder.text(sides[0].span) == "each.key" && holds(parts[1].span, site.reference.span);
+        sides[1].as_key().filter(|_| is_taken)
+    })
 }
 
 impl Split<'_> {
@@ -197,6 +229,7 @@ impl Split<'_> {
             (_, Some(key)) if key == *self.key => (self.single.clone(), after_key()?),
             (_, Some(Key::Index(index))) => (format!("{}[{}]", self.others, index.checked_sub(1)?), after_key()?),
             (_, Some(_)) => return None,
+            _ if self.is_last && !meant.instances.is_empty() => return has_changed.then_some(term),
             _ => match self.key {
                 Key::Text(key) => (format!("merge({}, {{ {} = {} }})", self.others, quoted(key), self.single), rest),
                 _ => (format!("concat([{}], {})", self.single, self.others), rest),

@@ -8,8 +8,9 @@ use super::import;
 use crate::edit::{Declared, Edits, NewBlock, Written, quoted};
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
-use crate::findings::cycle::configuration::site::{Site, free_name, holds};
+use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
 use crate::findings::cycle::configuration::{Change, Existing, cost};
+use crate::model::config::Item;
 use crate::model::syntax::{Block, Expr, ExprKind};
 use crate::providers::arguments::{self, RULE_SOURCES};
 use crate::providers::{self, Kind, Part, Source};
@@ -81,8 +82,9 @@ fn edits<'a>(
         }
     }
     // A plan must know the count, and a value from the loop is known only once that is applied.
-    let mut looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it));
+    let looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it)).collect_vec();
     if looped
+        .iter()
         .any(|it| siblings.iter().filter_map(|it| it.condition).any(|condition| holds(condition, it.reference.span)))
     {
         return None;
@@ -99,8 +101,27 @@ fn edits<'a>(
         edits = edits.and(parent.append(format!("{}{}", sibling.comments, sibling.block(parent, &name, schema)?))?);
         names.push(name);
     }
+    if arguments::grants_access(moved.sibling) {
+        let is_early = |sibling: &Sibling| {
+            let sources =
+                || sibling.arguments.iter().filter_map(|it| Some(it.source?.1.span)).chain(sibling.blocks.clone());
+            !sibling.is_repeated() && !looped.iter().any(|it| sources().any(|span| holds(span, it.reference.span)))
+        };
+        let early = siblings.iter().zip(&names).filter(|(sibling, _)| is_early(sibling));
+        edits = edits.and(keep_order(site, &early.map(|(_, name)| format!("{}.{name}", moved.sibling)).collect_vec()));
+    }
     let (imports, existing) = import::existing(flow, site, parent, siblings.iter().zip(&names).collect());
     Some((edits.and(imports), existing, siblings.len()))
+}
+
+/// The resources that use the parent have waited for its parts too, and go on waiting for those outside the loop.
+fn keep_order<'a>(site: &Site<'a>, early: &[String]) -> Edits<'a> {
+    let is_user = |item: &&Item| {
+        let names_parent = item.references.iter().any(|reference| reference.target == site.item.name);
+        !early.is_empty() && item.name != site.item.name && managed_type(item).is_some() && names_parent
+    };
+    let users = site.module.items.iter().filter(is_user);
+    users.filter_map(|item| Declared::new(site.module, item)?.add_depends_on(early)).collect()
 }
 
 /// The resources that take the place of a part, and where that is written. `None` if it is too dynamic to move.

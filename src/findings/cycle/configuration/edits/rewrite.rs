@@ -11,6 +11,7 @@ use crate::findings::cycle::configuration::{Assumption, Change, Obstacle, cost};
 use crate::model::config::Role;
 use crate::model::syntax::{Expr, ExprKind};
 use crate::providers::arguments::Need;
+use crate::terraform::behaviour::Switch;
 
 /// A longer expression is better given a name by hand than copied.
 const LONGEST: usize = 320;
@@ -22,19 +23,23 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Result<Proposal<'a>, Obs
 fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, Obstacle>> {
     let holder = site.declared().filter(|_| matches!(site.reference.role, Role::Argument | Role::Repetition))?;
     let around = site.around(&holder.block)?;
-    let (replaced, term, tracer) = readings(&around).into_iter().find_map(|(replaced, expr, picks, assumption)| {
-        let mut tracer = Tracer::new(flow, site);
-        let takes_keys = site.reference.role == Role::Repetition
-            && around.outer.is_empty()
-            && !holder.text(holder.block.span).contains("each.value");
-        let keys = takes_keys.then(|| tracer.keys(expr)).flatten();
-        let term: Term = keys.or_else(|| tracer.trace(expr, &picks))?;
-        tracer.assumptions.extend(assumption);
-        Some((replaced, term, tracer))
-    })?;
+    let (replaced, term, mut tracer) =
+        readings(&around).into_iter().find_map(|(replaced, expr, picks, assumption)| {
+            let mut tracer = Tracer::new(flow, site);
+            let takes_keys = site.reference.role == Role::Repetition
+                && around.outer.is_empty()
+                && !holder.text(holder.block.span).contains("each.value");
+            let keys = takes_keys.then(|| tracer.keys(expr)).flatten();
+            let term: Term = keys.or_else(|| tracer.trace(expr, &picks))?;
+            tracer.assumptions.extend(assumption);
+            Some((replaced, term, tracer))
+        })?;
+    let (replaced, term) = guarded(&around, &mut tracer, replaced, term)?;
+    let term =
+        if loses_mark(flow, site, &tracer) { Term::code(format!("sensitive({})", term.expression())) } else { term };
     let parent = around.outer.iter().take_while(|outer| outer.span != replaced.span).last().copied();
     let (span, new) = term.in_place_of(site.module, replaced.span, parent);
-    if new.len() > LONGEST || new.contains("<<") || new.contains("null") {
+    if new.len() > LONGEST || new.contains("<<") || new.replace("!= null", "").contains("null") {
         return None;
     }
     let (edits, at) = (holder.replace(span, new)?.and(tracer.added), references(&[*site]));
@@ -63,6 +68,27 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
         cost + u32::from(need == Need::Mention) + u32::from(around.outer.len() > 2)
     };
     Some(Ok(change.by(edits, cost).assuming(tracer.assumptions).assuming(order)))
+}
+
+/// Inside `try` or `can`, a read of an instance fails where there is none, and the new expression would not.
+fn guarded<'e>(around: &'e Around, tracer: &mut Tracer, replaced: &'e Expr, term: Term) -> Option<(&'e Expr, Term)> {
+    let is_guard = |outer: &&Expr| matches!(&outer.kind, ExprKind::Call(name, _) if name == "try" || name == "can");
+    if !tracer.passed_instance || !around.outer.iter().any(is_guard) {
+        return Some((replaced, term));
+    }
+    let Some((call, [tried, fallback])) = around.call("try") else { return None };
+    let (exists, fallback) = (tracer.existence(tried)?, tracer.trace(fallback, &[])?);
+    Some((call, Term::code(format!("({} ? {} : {})", exists.operand(), term.operand(), fallback.operand()))))
+}
+
+/// Whether a plan would print a value that it now hides.
+fn loses_mark(flow: &Flow, site: &Site, tracer: &Tracer) -> bool {
+    let argument = || flow.context.providers.resource(site.managed_type()?)?.get(&site.reference.argument);
+    tracer.passed_sensitive
+        && !tracer.keeps_sensitive
+        && site.reference.role == Role::Argument
+        && !argument().is_some_and(|argument| argument.sensitive)
+        && flow.context.release().has(Switch::SensitiveFunction)
 }
 
 type Reading<'e> = (&'e Expr, &'e Expr, Vec<Pick>, Option<Assumption>);

@@ -72,6 +72,11 @@ impl Term {
         matches!(&self.0[..], [Fragment::Code(code)] if code == keyword)
     }
 
+    /// A set has its own order, and no repeats.
+    pub fn into_set(self) -> Term {
+        if self.operand().starts_with("toset(") { self } else { Term::code(format!("toset({})", self.expression())) }
+    }
+
     /// Safe to use as an operand.
     pub fn operand(&self) -> String {
         match &self.0[..] {

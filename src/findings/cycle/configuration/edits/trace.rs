@@ -14,9 +14,9 @@ use crate::findings::cycle::configuration::site::{Site, free_name, holds, manage
 use crate::findings::cycle::configuration::{Assumption, Read};
 use crate::model::config::{Item, ItemKind, Module, Reference};
 use crate::model::syntax::{Block, Expr, ExprKind, Step};
-use crate::providers::{Piece, arguments};
+use crate::providers::{Kind, Piece, arguments};
 use crate::read::config::syntax::is_json;
-use crate::terraform::address::{Address, join};
+use crate::terraform::address::{Address, Key, join};
 
 /// How many expressions are looked at for one reference. This also bounds the recursion.
 const MOST_STEPS: usize = 96;
@@ -49,6 +49,11 @@ pub struct Tracer<'t, 'a> {
     bound: Vec<String>,
     /// The first attribute that is no longer read, whether it stands for its object, and its pattern if it is built.
     pub passed: Option<(Read, bool, Option<Vec<Piece>>)>,
+    /// The way has led through something sensitive, and whether it has ended at something that is.
+    pub passed_sensitive: bool,
+    pub keeps_sensitive: bool,
+    /// The way has led through one instance of a block in the site's module, which may not exist.
+    pub passed_instance: bool,
     pub assumptions: Vec<Assumption>,
     /// The data sources and outputs that the result needs.
     pub added: Edits<'a>,
@@ -65,6 +70,9 @@ impl<'t, 'a> Tracer<'t, 'a> {
             steps_left: MOST_STEPS,
             bound,
             passed: None,
+            passed_sensitive: false,
+            keeps_sensitive: false,
+            passed_instance: false,
             assumptions,
             added: Edits::default(),
         }
@@ -79,6 +87,23 @@ impl<'t, 'a> Tracer<'t, 'a> {
     pub fn keys(&mut self, expr: &Expr) -> Option<Term> {
         let block = Declared::new(self.site.module, self.site.module.item(&expr.as_address()?)?)?.block;
         self.trace(block.body.value("for_each")?, &[])
+    }
+
+    /// The condition on which the counted instance that `expr` names exists.
+    pub fn existence(&mut self, expr: &Expr) -> Option<Term> {
+        let (module, reference) = (self.site.module, self.site.reference);
+        let block =
+            Declared::new(module, module.item(&reference.target).filter(|_| expr.span == reference.span)?)?.block;
+        let (count, Some(Key::Index(index))) = (block.body.value("count")?, &reference.key) else { return None };
+        let outside = Scope { call: self.site.id.call, instance: Instance::Unknown, caller: None };
+        match &count.unwrapped().kind {
+            ExprKind::Conditional(parts)
+                if *index == 0 && module.text(parts[1].span) == "1" && module.text(parts[2].span) == "0" =>
+            {
+                self.select(&outside, &parts[0], &[])
+            }
+            _ => Some(Term::code(format!("{} > {index}", self.select(&outside, count, &[])?.operand()))),
+        }
     }
 
     /// How many instances a block has, or a splat over it.
@@ -213,24 +238,87 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let address = join(&self.flow.config.calls[scope.call as usize].path, &name);
         let output = attributes.first().and_then(Pick::key).filter(|_| root == "module");
         let awaited = output.as_ref().map_or(address.clone(), |output| format!("{address}.output.{output}"));
+        let is_sensitive = self.is_sensitive(module, item, attributes);
         if is_home && !(self.is_late)(&awaited) {
+            self.keeps_sensitive |= is_sensitive;
             return as_written();
         }
         let block = Declared::new(module, item)?.block;
+        self.passed_sensitive |= is_sensitive;
+        if key.is_some() && matches!(item.kind, ItemKind::Call(_) | ItemKind::Resource(_)) {
+            self.passed_instance |= is_home;
+            // A module guards such a read, and gives a blank where there is no instance.
+            (is_home || self.may_exist(&address)).then_some(())?;
+        }
         let outside = Scope { instance: Instance::Unknown, ..*scope };
         let inside = Scope { instance: key.map_or(Instance::Unknown, |key| Instance::Keyed(key, &block)), ..*scope };
         match &item.kind {
             ItemKind::Local => self.select(&outside, &block.body.attributes.first()?.value, rest),
             ItemKind::Variable { .. } => {
-                match scope.caller.map(|(caller, call)| (caller, call.body.value(&name[4..])))? {
-                    (caller, Some(given)) => self.select(caller, given, rest),
-                    _ => self.select(&outside, block.body.value("default")?, rest),
-                }
+                let (caller, call) = scope.caller?;
+                self.input((caller, call.body.value(&name[4..])), (&outside, &block), rest)
             }
             ItemKind::Call(_) => self.output(&inside, &block, address, &output?, &attributes[1..]),
             ItemKind::Resource(_) => self.attribute(&inside, item, &block, address, attributes),
             _ => None,
         }
+    }
+
+    fn is_sensitive(&self, module: &Module, item: &Item, picks: &[Pick]) -> bool {
+        match (&item.kind, picks) {
+            (ItemKind::Variable { .. }, _) => {
+                Declared::new(module, item).is_some_and(|it| says(&it.block, "sensitive"))
+            }
+            (_, [Pick::Name(name), ..]) => managed_type(item)
+                .and_then(|type_name| self.flow.context.providers.resource(type_name)?.get(name))
+                .is_some_and(|attribute| attribute.sensitive),
+            _ => false,
+        }
+    }
+
+    fn may_exist(&self, block: &str) -> bool {
+        let evaluator = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config));
+        let count = evaluator.repetition(&Address::parse(block));
+        count.to_index() != Some(0)
+    }
+
+    /// What a module makes of the value that it is given, by the variable's type and default.
+    fn input(
+        &mut self,
+        given: (&Scope, Option<&Expr>),
+        (scope, variable): (&Scope, &Block),
+        picks: &[Pick],
+    ) -> Option<Term> {
+        let module = self.module(scope)?;
+        let (kind, default) =
+            (variable.body.value("type").map_or("", |it| module.text(it.span)), variable.body.value("default"));
+        let term = match given {
+            (caller, Some(given)) => {
+                let is_written = picks.first().and_then(Pick::key).is_some_and(|key| entry(given, &key).is_some());
+                (!kind.contains("optional(") || is_written && picks.len() == 1).then_some(())?;
+                let term = self.select(caller, given, picks)?;
+                let refuses_null = variable.body.value("nullable").and_then(Expr::as_bool) == Some(false);
+                let is_literal = matches!(
+                    given.unwrapped().kind,
+                    ExprKind::Text(_)
+                        | ExprKind::Template(_)
+                        | ExprKind::List(_)
+                        | ExprKind::Object(_)
+                        | ExprKind::Number(_)
+                        | ExprKind::Bool(_)
+                );
+                match default.filter(|_| refuses_null && !is_literal) {
+                    Some(_) if !picks.is_empty() => return None,
+                    Some(default) => {
+                        let (given, default) = (term.operand(), self.select(scope, default, &[])?.operand());
+                        Term::code(format!("({given} != null ? {given} : {default})"))
+                    }
+                    None => term,
+                }
+            }
+            _ => self.select(scope, default?, picks)?,
+        };
+        Some(if kind.starts_with("set(") { term.into_set() } else { term })
     }
 
     fn each_value(&mut self, scope: &Scope, key: &Term, block: &Block, picks: &[Pick]) -> Option<Term> {
@@ -249,6 +337,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if let Some(module) = self.flow.config.module(callee) {
             let declared = Declared::new(module, module.item(&format!("output.{output}"))?)?;
             let block = &declared.block;
+            self.passed_sensitive |= says(block, "sensitive");
             // Its author made the output wait, so that what reads it finds things ready.
             if block.body.value("depends_on").is_some() {
                 self.passed.get_or_insert((Read { block: path.clone(), attribute: output.to_owned() }, true, None));
@@ -259,6 +348,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 let key =
                     if let Instance::Keyed(key, _) = caller.instance { Some(Pick::Index(key.clone())) } else { None };
                 let picks = key.into_iter().chain([Pick::Name(own)]).chain(picks[1..].iter().cloned()).collect_vec();
+                self.keeps_sensitive = true;
                 return picked(Term::code(format!("module.{}", call.labels.first()?)), &picks);
             }
             let scope = Scope { call: callee, instance: Instance::Unknown, caller: Some((caller, call)) };
@@ -330,7 +420,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let is_name = providers.naming(type_name).is_some_and(|naming| naming.argument == path);
         let identifies = is_name || arguments::identifies(type_name, last);
         self.passed.get_or_insert((Read { block: address, attribute: path.clone() }, identifies, None));
-        self.given_value(scope, block, &path, value, rest)
+        let is_set = providers.resource(type_name).and_then(|it| it.get(&path)).is_some_and(|it| it.kind == Kind::Set);
+        self.given_value(scope, block, &path, value, rest).map(|term| if is_set { term.into_set() } else { term })
     }
 
     /// `None` where the object may well have another value than it was given.
@@ -348,4 +439,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         self.select(scope, value, picks)
             .filter(|term| !(term.is("null") || may_be_null && term.operand().contains("null")))
     }
+}
+
+fn says(block: &Block, setting: &str) -> bool {
+    block.body.value(setting).is_some_and(|value| value.as_bool() != Some(false))
 }
