@@ -21,6 +21,9 @@ pub fn draw(canvas: &mut Canvas, shape: &Shape, opens: &[Option<usize>]) -> bool
     let (origin, spare) = (layout.bounds.min, canvas.room() - (layout.bounds.max.x - layout.bounds.min.x));
     let (left, top) = (canvas.left + margin.max(spare / 2.0), canvas.y + 4.0);
     let place = |x: f64, y: f64| ((x - origin.x + left).round(), (y - origin.y + top).round());
+    let corner = |(step, at): (&StepBox, (f64, f64))| place(at.0 - step.width() / 2.0, at.1 - step.height() / 2.0);
+    let corners: Vec<_> =
+        boxes.iter().zip(layout.nodes.iter().map(|it| (it.center.x, it.center.y))).map(corner).collect();
 
     let mut links: Vec<_> = shape.links.iter().zip(&layout.edges).zip(&places).collect();
     links.sort_by_key(|((wait, _), _)| (wait.arrow.marked, wait.is_other_cut));
@@ -31,15 +34,26 @@ pub fn draw(canvas: &mut Canvas, shape: &Shape, opens: &[Option<usize>]) -> bool
         let Some(ends) = longest else { continue };
         canvas.body += &link(wait, &points, between(ends[0], ends[1], 0.22), canvas.interactive);
         // A label stands on its arrow: beside it, it could be taken for another's.
-        let (x, y) = between(ends[0], ends[1], if wait.arrow.marked { 0.65 } else { 0.45 });
         labels.extend(words.iter().map(|words| {
-            let (x, y) = ((x - words.width / 2.0).round(), (y - words.height() / 2.0).round());
+            let corner = |share: f64| {
+                let (x, y) = between(ends[0], ends[1], share);
+                ((x - words.width / 2.0).round(), (y - words.height() / 2.0).round())
+            };
+            let is_clear = |&(x, y): &(f64, f64)| {
+                boxes.iter().zip(&corners).all(|(step, &(left, top))| {
+                    let is_beside = x + words.width + 2.0 < left || left + step.width() + 2.0 < x;
+                    is_beside || y + words.height() < top || top + step.height() < y
+                })
+            };
+            let best = if wait.arrow.marked { 0.65 } else { 0.45 };
+            let nearby =
+                (0..=30).map(f64::from).flat_map(|hundredths| [1.0, -1.0].map(|way| best + way * hundredths / 100.0));
+            let (x, y) = nearby.map(corner).find(is_clear).unwrap_or_else(|| corner(best));
             rectangle("behind", [x - 2.0, y, words.width + 4.0, words.height()], 3.0) + &words.draw(x, y)
         }));
     }
     canvas.body += &labels;
-    for (index, (step, placed)) in boxes.iter().zip(&layout.nodes).enumerate() {
-        let corner = place(placed.center.x - step.width() / 2.0, placed.center.y - step.height() / 2.0);
+    for (index, (step, corner)) in boxes.iter().zip(corners).enumerate() {
         canvas.body += &step.draw(corner, (step.width(), step.height()), opens.get(index).copied().flatten());
     }
     let (right, bottom) = place(layout.bounds.max.x, layout.bounds.max.y);
