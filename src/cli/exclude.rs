@@ -23,6 +23,9 @@ impl Patterns {
             if pattern.len() > PATTERN_BYTES {
                 return Err(format!("past the limit of {PATTERN_BYTES} bytes in a pattern"));
             }
+            if pattern.starts_with('!') && !base.join(pattern).exists() {
+                return Err(format!("{pattern}: a pattern cannot take back another; list only what to leave out"));
+            }
             let slashed = disk::slashed(Path::new(pattern));
             let whole = slashed.trim_end_matches('/');
             let path = whole

@@ -41,7 +41,7 @@ pub fn find(context: &Context) -> Found<Finding, OrderIsGuessed> {
     // The configuration tells more of the same loop.
     let is_told = |listed: &&ListedLoop| match listed.kind {
         LoopKind::Moves => !configured.is_empty(),
-        LoopKind::TestRuns | LoopKind::Stack | LoopKind::KeyProviders => false,
+        LoopKind::TestRuns | LoopKind::TestVariables | LoopKind::Stack | LoopKind::KeyProviders => false,
         LoopKind::Action | LoopKind::StaticValues | LoopKind::Expressions => {
             let first = Node::parse(&listed.steps[0].0).address.without_keys();
             in_cycles.iter().flat_map(|component| &component.nodes).any(|node| node.address == first)

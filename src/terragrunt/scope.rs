@@ -11,6 +11,8 @@ use crate::evaluate::{self, Budget, Names, Value};
 use crate::folder::join_paths;
 use crate::limits;
 use crate::model::syntax::{Block, Body, Expr, Step};
+use crate::read::config::syntax;
+use crate::source::SourceFile;
 
 /// What all the files of one unit or stack share.
 pub struct Reading<'a> {
@@ -22,13 +24,15 @@ pub struct Reading<'a> {
     pub read: RefCell<FxHashMap<String, Option<Value>>>,
     /// It names `values` and has none, so only a stack can use it.
     pub lacks_values: Cell<bool>,
+    /// Terragrunt refuses a file whose local values refer to each other.
+    local_loop: OnceCell<Error>,
     budget: Budget,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(files: Files<'a>, directory: &'a str, values: Option<Value>) -> Reading<'a> {
-        let (read, lacks_values, budget) = Default::default();
-        let mut reading = Reading { files, directory, values, read, lacks_values, budget };
+        let (read, lacks_values, local_loop, budget) = Default::default();
+        let mut reading = Reading { files, directory, values, read, lacks_values, local_loop, budget };
         let generated = join_paths(directory, "terragrunt.values.hcl");
         if reading.values.is_none() && files.exists(&generated) {
             reading.values = Some(reading.config(&generated));
@@ -161,10 +165,26 @@ impl<'a> Scope<'a> {
         self.whole.get_or_init(|| value).clone()
     }
 
+    /// Works out every local value, as Terragrunt does even where none is used.
+    pub fn check_locals(&self) -> Result<(), Error> {
+        for (scope, block) in self.blocks("locals") {
+            block.body.attributes.iter().for_each(|local| drop(scope.local(&local.name)));
+        }
+        self.reading.local_loop.get().cloned().map_or(Ok(()), Err)
+    }
+
     fn local(&self, name: &str) -> Value {
         let unknown = || Value::unknown((&self.file.path, name));
         let known = self.locals.borrow().get(name).cloned();
-        known.map(|value| value.unwrap_or_else(unknown)).unwrap_or_else(|| {
+        let on_loop = || {
+            let declared = self.file.body.blocks_of("locals").find_map(|block| block.body.attribute(name));
+            let file =
+                SourceFile { path: self.reading.files.place.shown(&self.file.path), text: self.file.text.clone() };
+            let at = declared.map_or(0, |it| it.span.start as usize);
+            _ = self.reading.local_loop.set(syntax::error_at(&file, at, format!("local.{name} leads back to itself")));
+            unknown()
+        };
+        known.map(|value| value.unwrap_or_else(on_loop)).unwrap_or_else(|| {
             self.locals.borrow_mut().insert(name.to_owned(), None);
             let mut blocks = self.file.body.blocks_of("locals");
             let value = blocks.find_map(|block| self.argument(&block.body, name)).unwrap_or_else(unknown);

@@ -92,6 +92,7 @@ pub fn read(files: Files, directory: &str, values: Option<Value>) -> Result<Unit
     if reading.lacks_values.get() {
         return Ok(Unit::empty(files, directory));
     }
+    scope.check_locals()?;
     let included = scope.includes.iter().filter_map(|include| Some(include.scope.as_ref()?.file.path.clone()));
     let reads = included.chain(reading.read.take().keys().map(|path| files.stored(path))).sorted().collect_vec();
     let is_read = |above: &&str| {

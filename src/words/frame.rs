@@ -47,11 +47,13 @@ pub mod button {
     pub const FOLD: &str = "Fold again";
 }
 
+const IN_USE: &str = "object in use";
+
 /// Such as "cycle" or "name collision".
 pub fn kind(finding: &Finding) -> Text {
     let noun = match finding.detail {
         Detail::SelfReference(_) => finding.detail.kind().to_owned(),
-        _ if finding.detail.kind() == "in-use" => "object in use".to_owned(),
+        Detail::InUse(_) => IN_USE.to_owned(),
         _ => finding.detail.kind().replace('-', " "),
     };
     // Every cycle in the configuration alone is found before Terraform runs, and none is in doubt.
@@ -66,7 +68,11 @@ pub fn title(kind: &Text, headline: &Text) -> Text {
 
 /// Such as "Found 2 cycles and 1 replacement".
 pub fn overview(amounts: impl Iterator<Item = (usize, Text)>) -> Text {
-    text!("Found {all}", all = list(amounts.map(|(amount, kind)| count(amount, kind)), usize::MAX))
+    let counted = |(amount, kind): (usize, Text)| match kind == IN_USE.text() {
+        true => text!("{objects} in use", objects = count(amount, "object")),
+        false => count(amount, kind),
+    };
+    text!("Found {all}", all = list(amounts.map(counted), usize::MAX))
 }
 
 pub fn pointer(code: Code, reader: Reader) -> Option<Text> {

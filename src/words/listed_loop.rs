@@ -87,6 +87,10 @@ fn about(kind: LoopKind) -> (&'static str, &'static str) {
              runs are parallel for those above it.",
             "A run can read only the runs before it. Set what an early run needs in its own <variables> block.",
         ),
+        LoopKind::TestVariables => (
+            "A root module's variables cannot name each other, so these are in a <variables> block of a test file.",
+            "Look in the <.tftest.hcl> files, and give one of them a literal value.",
+        ),
         LoopKind::Stack => (
             "A component waits for every component that its inputs or its providers refer to.",
             "If both sides need a value, move what makes it into a component of its own.",

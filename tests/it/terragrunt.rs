@@ -142,14 +142,18 @@ fn what_needs_a_run_is_unknown_and_is_no_finding() {
 
 #[test]
 fn files_that_read_themselves_end() {
-    let own = "locals {\n  a = read_terragrunt_config(\"terragrunt.hcl\")\n  b = local.b\n}\n";
+    let own = "locals {\n  a = read_terragrunt_config(\"terragrunt.hcl\")\n}\n";
     let stack = "stack \"again\" {\n  source = \".\"\n  path = \"again\"\n}\n";
-    let tree = Tree::new(&[
-        ("a/terragrunt.hcl", &(on("${local.a.locals.a}${local.b}") + own)),
-        ("s/terragrunt.stack.hcl", stack),
-    ]);
+    let tree =
+        Tree::new(&[("a/terragrunt.hcl", &(on("${local.a.locals.a}") + own)), ("s/terragrunt.stack.hcl", stack)]);
     tree.ask("a").shows(0, &["1 Terragrunt unit"]);
     tree.ask("s").shows(2, &["past the limit"]);
+}
+
+#[test]
+fn local_values_that_name_each_other_are_no_all_clear() {
+    let tree = Tree::new(&[("a/terragrunt.hcl", "locals {\n  a = local.b\n  b = local.a\n}\n")]);
+    tree.ask("a").shows(2, &["a/terragrunt.hcl:2:3: local.a leads back to itself"]);
 }
 
 #[test]

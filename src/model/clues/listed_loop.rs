@@ -19,6 +19,8 @@ pub enum LoopKind {
     Action,
     /// The `run` blocks of a test, with the variables and providers between them.
     TestRuns,
+    /// The `variables` block of a test file.
+    TestVariables,
     /// The components and values of a stack.
     Stack,
     /// The values that OpenTofu works out before it builds a graph, as for a module's source.

@@ -14,12 +14,14 @@ const USED: &str = "inuse beingused stillused isusedby areusedby isusedin isused
                     isattachedto stillattached currentlyattached mustbedetached detachitfirst stillallocated \
                     isassociatedwith stillassociated currentlyassociated stillassigned isassignedto currentlyassigned \
                     stillmembersof hasdependent hasdependenc dependonit dependsonit dependonthis \
-                    violatesforeignkey stillhasactive hasactive stillconnected stillbound";
+                    violatesforeignkey stillhasactive hasactive stillconnected stillbound isusing foundexisting";
 const DELETING: &str = "delet destroy remov drop terminat";
 const CHANGING: &str = "creat updat modif writ attaching associating putting patch";
 /// The same is said of files, ports and locks, by Terraform and by the programs that run beside it.
 const OTHER: &str = "anotherprocess bind: statelock lockingstate provisionererror errorrunningcommand workspace\" \
                      installprovider downloadmodule anerroroccurred( errorfromserver( prevent_destroy";
+/// The object is only busy, and the same delete will go through later.
+const BUSY: &str = "isbeingupdated isbeingcreated isbeingmodified anotheroperationinprogress";
 
 pub fn read(error: &Message) -> Option<InUse> {
     let words = error.own_words();
@@ -38,7 +40,7 @@ pub fn read(error: &Message) -> Option<InUse> {
         may_be_delete && !is_change && Squeezed::new(&error.summary).has("isinuse stillinuse resourceinuse");
     let is_refused = (says_delete && text.has(USED)) || is_only_in_use || (!is_change && text.has(REFUSED));
     let is_of_a_resource = error.subject().is_none_or(|block| block.is_managed() || !block.is_value());
-    (is_refused && is_of_a_resource && !text.has(OTHER)).then(|| InUse {
+    (is_refused && is_of_a_resource && !text.has(OTHER) && !text.has(BUSY)).then(|| InUse {
         type_name: error.described_type("deleting ").or_else(|| error.described_type("delete ")),
         is_deposed: error.summary.contains(" (deposed"),
         text: Hidden::new(&words),

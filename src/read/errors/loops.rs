@@ -54,6 +54,10 @@ pub fn of_test_runs<'a>(rows: impl Iterator<Item = &'a str>) -> Option<ListedLoo
     listed(LoopKind::TestRuns, names.map(|name| (name.to_owned(), None)).collect(), false)
 }
 
+pub fn of_test_variables(names: &[String]) -> Option<ListedLoop> {
+    listed(LoopKind::TestVariables, names.iter().map(|name| (name.clone(), None)).collect(), false)
+}
+
 /// Two steps can only wait for each other.
 fn listed(kind: LoopKind, steps: Vec<Step>, is_ordered: bool) -> Option<ListedLoop> {
     let steps = steps.into_iter().unique_by(|(name, _)| name.clone()).collect_vec();

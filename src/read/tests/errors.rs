@@ -135,6 +135,7 @@ fn every_other_loop_error_gives_its_steps() {
             "t/a.tftest.hcl.run.x|var.v|t/a.tftest.hcl.run.y",
             false,
         ),
+        ("Error: Cycle: var.b, var.a", LoopKind::TestVariables, "var.b|var.a", true),
         (
             "Error: Self-dependent items in configuration\n\nA chain:\n  - component.a inputs\n  - component.b\n",
             LoopKind::Stack,
@@ -193,11 +194,14 @@ fn a_refused_destroy_is_told_by_its_shape() {
         "Error: Failed to delete firewall\n\nfirewall with ID 1 is still in use (resource_in_use)",
         "Error: DELETE API call to a failed 400: Schedule can't be deleted if it's being used by escalation policies",
         "Error: admission webhook denied the request: can not delete the volume, which is currently attached to a VM",
+        "Error: deleting Batch Compute Environment (a): ClientException: Cannot delete, found existing JobQueue",
+        "Error: Unable to remove Docker image: conflict: container 1 is using its referenced image a",
     ] {
         assert!(matches!(problem(text), Problem::InUse(_)), "{text}");
     }
     for text in [
         "Error: deleting S3 Bucket (a): BucketNotEmpty: The bucket you tried to delete is not empty",
+        "Error: deleting AWS DynamoDB Table (a): ResourceInUseException: still in use: Table is being updated: a",
         "Error: Failed to remove a file: it is being used by another process.",
         "Error: creating EC2 Instance: InvalidIPAddress.InUse: Address 10.0.0.1 is in use. StatusCode: 400",
         "Error: attaching EBS Volume (a): VolumeInUse: a is already attached to an instance, StatusCode: 400",

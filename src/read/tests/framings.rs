@@ -88,6 +88,14 @@ fn encodings_line_ends_and_fences_change_nothing() {
 }
 
 #[test]
+fn a_list_ends_with_the_string_that_holds_it() {
+    const ERROR: &str = "Error: Cycle: a_b.c, a_b.d";
+    for wrapped in [format!("17,\"{ERROR}\"\n17,\"\"\n"), format!("::debug::stderr: %0A{ERROR}%0A%0A\n")] {
+        assert_eq!(summary(&read(&wrapped)), summary(&read(ERROR)), "{wrapped}");
+    }
+}
+
+#[test]
 fn a_box_may_lose_its_line_ends() {
     for padding in [1, 40] {
         assert_eq!(summary(&read(ERRORS.replace('\n', &" ".repeat(padding)))), summary(&read(ERRORS)));

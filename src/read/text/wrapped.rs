@@ -14,10 +14,10 @@ impl Wrapped {
     }
 }
 
-/// GitHub's `::error::text`. The other commands only repeat what the log already holds.
+/// GitHub's `::error::text`. The other commands mostly repeat what the log already holds, but no cycle is passed over.
 fn workflow_command(line: &str) -> Option<Wrapped> {
     let (command, message) = line.strip_prefix("::")?.split_once("::")?;
-    let message = if command.starts_with("error") { message } else { "" };
+    let message = if command.starts_with("error") || message.contains("Cycle:") { message } else { "" };
     Some(Wrapped { text: percent_decode_str(message).decode_utf8_lossy().into_owned(), unit: None })
 }
 
@@ -47,9 +47,16 @@ fn quoted_cycle(line: &str) -> Option<Wrapped> {
         // An attribute's value in a plan or a source excerpt.
         return None;
     }
-    let (text, _) = unescape(&line[open + 1..]);
-    // A person who puts quotes around an error does not escape the ones in its keys.
-    Some(Wrapped { text: if text.ends_with('[') { line[open + 1..].to_owned() } else { text }, unit: None })
+    let text = match unescape(&line[open + 1..]) {
+        // A person who puts quotes around an error does not escape the ones in its keys.
+        (text, _) if text.ends_with('[') => line[open + 1..].to_owned(),
+        // The list ends with its string, unless a comma promises more.
+        (text, after) if (!after.is_empty() || line.ends_with('"')) && !text.trim_end().ends_with([',', ':']) => {
+            text + "\n\n"
+        }
+        (text, _) => text,
+    };
+    Some(Wrapped { text, unit: None })
 }
 
 /// Decodes up to the closing quote, and returns what follows too. A JSON parser would refuse a string that

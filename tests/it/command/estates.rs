@@ -41,6 +41,7 @@ fn patterns_are_those_of_gitignore() {
     assert_eq!(project.tfknot(&["examples/main.tf", "--exclude", "examples"]).status, 0);
     assert_eq!(project.tfknot(&["a", "examples", "--exclude", "examples", "-f", "json"]).roots(), ["a"]);
     assert_eq!(project.tfknot(&["-r", "--exclude", "a[b"]).status, 2);
+    assert_eq!(project.tfknot(&["-r", "--exclude", "a/*", "--exclude", "!a/examples"]).status, 2);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod reader;
 mod rows;
 
 use crate::error::Error;
+use crate::lexical::is_in_name;
 use crate::limits;
 use crate::model::clues::{CycleError, Diagnostic, Problem};
 use crate::read::found::Found;
@@ -110,6 +111,12 @@ impl CycleText {
         }
         let too_many = || past_limit(&input, format!("{} names in a cycle", limits::CYCLE_NAMES));
         let List { names, order, truncated, .. } = List::read(&self.rows).ok_or_else(too_many)?;
+        // The variables of a root module name nothing, so these are those of a test file.
+        let is_variable = |name: &String| name.strip_prefix("var.").is_some_and(|it| it.chars().all(is_in_name));
+        if names.len() > 1 && !truncated && names.iter().all(is_variable) {
+            found.listed_loop(super::loops::of_test_variables(&names));
+            return Ok(());
+        }
         if names.iter().any(|name| Tool::that_wrote(name) == Tool::OpenTofu) {
             found.tool(Tool::OpenTofu);
         }
