@@ -60,6 +60,13 @@ impl Folder for MemoryFolder {
     }
 }
 
+/// The way from a directory to a path, which is empty if they are the same.
+pub fn relative(from: &str, to: &str) -> String {
+    let [from, to] = [from, to].map(|path| path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>());
+    let shared = from.iter().zip(&to).take_while(|(ours, theirs)| ours == theirs).count();
+    [&vec![".."; from.len() - shared], &to[shared..]].concat().join("/")
+}
+
 /// A path below `directory`, without `.` and with as few `..` as can be.
 pub fn join_paths(directory: &str, relative: &str) -> String {
     let directory = if relative.starts_with('/') { "" } else { directory };

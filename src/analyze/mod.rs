@@ -1,5 +1,6 @@
 //! From inputs to report. Inputs are never modes: each settles more of the same facts.
 
+mod commands;
 mod kinds;
 mod loader;
 mod repeats;

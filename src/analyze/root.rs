@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::loader::Loader;
 use super::roots::{self, Root};
-use super::{kinds, since};
+use super::{commands, kinds, since};
 use crate::deadline::Deadline;
 use crate::findings::keep::Keep;
 use crate::findings::{self, Context, Earlier, Found};
@@ -77,6 +77,7 @@ impl Analysis<'_> {
         let path = folder.map(|folder| folder.identity("")).unwrap_or_default();
         for finding in findings.iter_mut().chain(&mut warnings) {
             finding.root.clone_from(&directory);
+            commands::add_variables(finding, &options.variables, directory.as_deref().unwrap_or_default());
             new_lines.inspect(|lines| since::point_out_new_lines(finding, lines, revision));
             secrets.get_or_init(|| Secrets::new(graph.config, providers)).publish(finding, &path);
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::edit::{Declared, Edits, Written, quoted};
 use crate::evaluate::{Evaluator, Origin, Value};
 use crate::evidence::Certainty;
-use crate::findings::Context;
+use crate::findings::{Context, Harm};
 use crate::model::state::StoredObject;
 use crate::model::syntax::{Attribute, ExprKind};
 use crate::providers::Naming;
@@ -67,16 +67,29 @@ pub fn use_prefix<'a>(context: &Context<'a>, block: &Address) -> Option<Edits<'a
         let name = at_path(evaluator.arguments(instance), naming.argument);
         name.defaults().is_empty() && name.as_text().is_some_and(|text| Some(text.chars().count()) <= longest)
     };
+    let written = declared.text(name.value.span);
+    // An argument such as `fifo_queue` is what asks for the ending.
+    let asks_for = |suffix: &&str| {
+        declared.block.body.attributes.iter().any(|it| it.name.starts_with(suffix.trim_start_matches('.')))
+    };
+    let suffix = naming.suffix.filter(asks_for);
     let prefix = match (name.value.as_text(), longest) {
         (_, Some(0)) => return None,
-        (Some(text), _) => quoted(&String::from_iter(text.chars().chain(['-']).take(longest.unwrap_or(usize::MAX)))),
+        (Some(text), _) => {
+            let stem = text.trim_end_matches(suffix.unwrap_or_default());
+            quoted(&String::from_iter(stem.chars().chain(['-']).take(longest.unwrap_or(usize::MAX))))
+        }
+        (None, Some(longest)) if let Some(suffix) = suffix => {
+            context.release().has(Switch::Hcl2).then_some(())?;
+            format!("substr(trimsuffix({written}, {}), 0, {longest})", quoted(suffix))
+        }
         (None, None) => return Some(renamed),
         _ if evaluator.instances(&block.without_keys()).is_some_and(|all| all.iter().all(fits)) => {
             return Some(renamed);
         }
         // The `substr` of 0.11 fails on a shorter string.
         (None, Some(_)) if !context.release().has(Switch::Hcl2) => return None,
-        (None, Some(longest)) => format!("substr({}, 0, {longest})", declared.text(name.value.span)),
+        (None, Some(longest)) => format!("substr({written}, 0, {longest})"),
     };
     Some(renamed.and(declared.replace(name.value.span, prefix)?))
 }
@@ -92,37 +105,55 @@ pub fn fixed_name<'d>(declared: &'d Declared, naming: Naming) -> Option<&'d Attr
     naming.prefix.and_then(argument).is_none().then_some(name)
 }
 
-/// Whether the replacement of an instance needs the name that its old object holds; `Inferred` if it may.
+/// Whether the replacement of an instance needs the name, range or link that its old object holds; `Inferred` if it may.
 /// `is_renewed` tells which other instances get a new object in the same run.
-pub fn needs_held_name(
+pub fn meets_old_object(
     context: &Context,
     evaluator: Option<&Evaluator>,
     (address, object): (&Address, Option<&StoredObject>),
     is_renewed: impl Fn(&Address) -> bool,
 ) -> Option<Certainty> {
-    let naming = context.providers.naming(address.type_name()?)?;
+    let type_name = address.type_name()?;
+    let (naming, keys) = (context.providers.naming(type_name), context.providers.keys(type_name));
+    if naming.is_none() && keys.is_empty() {
+        return None;
+    }
     let arguments = evaluator.map(|evaluator| evaluator.arguments(address));
     let stored = Value::from(&serde_json::Value::Object(object.map(|it| it.values.attributes()).unwrap_or_default()));
     let Some(arguments) = arguments.filter(|arguments| !arguments.is_unknown()) else {
         let has_prefix = |prefix| at_path(stored.clone(), prefix).as_text().is_some_and(|text| !text.is_empty());
-        return (!naming.prefix.is_some_and(has_prefix)).then_some(Certainty::Inferred);
+        return (!naming?.prefix.is_some_and(has_prefix)).then_some(Certainty::Inferred);
     };
+    let is_set = |path: &str| !at_path(arguments.clone(), path).is_null();
     // `None` where the values do not show it.
     let changes = |path: &str| {
         let (old, new) = (at_path(stored.clone(), path), at_path(arguments.clone(), path));
         let is_new = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if is_renewed(source));
-        match old.as_text().zip(new.as_text()) {
-            Some((old, text)) => Some(old != text).filter(|differs| !differs || new.defaults().is_empty()),
-            None => (new.is_null() && path == naming.argument || new.origins().iter().any(is_new)).then_some(true),
+        let texts = |value: &Value| -> Option<Vec<_>> {
+            value.items().unwrap_or(std::slice::from_ref(value)).iter().map(Value::to_text).collect()
+        };
+        match texts(&old).zip(texts(&new)) {
+            Some((old, texts)) if texts.iter().any(|text| old.contains(text)) => Some(false),
+            Some(_) => new.defaults().is_empty().then_some(true),
+            None => new.origins().iter().any(is_new).then_some(true),
         }
     };
-    let mut scopes = arguments.entries()?.keys().filter(|argument| naming.is_scoped_by(argument));
-    match changes(naming.argument) {
-        _ if scopes.any(|scope| changes(scope) == Some(true)) => None,
-        Some(true) => None,
-        Some(false) => Some(Certainty::Derived),
-        None => Some(Certainty::Inferred),
-    }
+    let stay = |paths: &[&str]| {
+        let answers = paths.iter().filter(|path| is_set(path)).map(|path| changes(path)).collect_vec();
+        let certainty = if answers.contains(&None) { Certainty::Inferred } else { Certainty::Derived };
+        (is_set(paths.first()?) && !answers.contains(&Some(true))).then_some(certainty)
+    };
+    let by_name = naming.and_then(|naming| {
+        let mut scopes = arguments.entries()?.keys().filter(|argument| naming.is_scoped_by(argument));
+        stay(&[naming.argument]).filter(|_| !scopes.any(|scope| changes(scope) == Some(true)))
+    });
+    keys.iter().filter_map(|key| stay(key)).chain(by_name).max()
+}
+
+/// The harm of making these instances while their old objects exist.
+pub fn clash(context: &Context, instances: Vec<Address>) -> Harm {
+    let is_named = |address: &Address| address.type_name().is_some_and(|it| context.providers.naming(it).is_some());
+    if instances.iter().all(is_named) { Harm::TakesHeldName(instances) } else { Harm::Duplicates(instances) }
 }
 
 /// The value at a dotted path, through the first of any nested blocks.

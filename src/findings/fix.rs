@@ -39,6 +39,8 @@ pub enum Harm {
     ReplacesMoved(Vec<Address>),
     /// Creates objects under names that the old ones still hold.
     TakesHeldName(Vec<Address>),
+    /// Creates objects that the old ones stand in the way of, or that go when the old ones do, as an attachment does.
+    Duplicates(Vec<Address>),
     /// Destroys these, and with them whatever depends on them.
     DestroysDependents(Vec<Address>),
     /// Destroys objects before their replacements exist, which `create_before_destroy` was to prevent.

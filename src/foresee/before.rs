@@ -9,7 +9,6 @@ use serde_json::Value as Json;
 
 use super::surroundings::Surroundings;
 use crate::evaluate::{Evaluator, Expanded, Instance, Objects, Value};
-use crate::evidence::Reason;
 use crate::model::plan::{Action, Plan};
 use crate::model::state::{State, StoredObject, Values};
 use crate::parallel;
@@ -71,13 +70,13 @@ impl<'a> Before<'a> {
         let heirs = graph.cbd_heirs(order.iter().copied().filter(says_cbd));
         let (mut objects, mut instances) = (Vec::new(), Vec::new());
         for vertex in order {
-            let provider = graph.arcs_from(vertex).iter().find(|arc| arc.reason == Reason::Provider);
-            let provider = provider.map(|arc| graph.node(arc.to, Phase::Plain).name);
+            let provider = graph.provider_of(vertex).map(|provider| graph.node(provider, Phase::Plain).name);
             for expanded in evaluator.expansion(&graph.address(vertex)) {
                 // In order, so that no chain of resources is followed in one go.
                 evaluator.arguments_of(&expanded.instance);
                 objects.push(StoredObject {
                     address: Address::clone(&expanded.instance.address),
+                    moved_from: None,
                     deposed: None,
                     tainted: false,
                     dependencies: Vec::new(),

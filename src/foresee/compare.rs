@@ -43,7 +43,10 @@ impl Comparison<'_> {
             let attribute = schema.and_then(|schema| schema.get(name));
             let [before, after] = [old, new].map(|side| side.field(name).cloned().unwrap_or(Value::NULL));
             let is_providers = match attribute {
-                Some(it) => it.computed && after.is_null() || !it.is_argument(),
+                // What was set and is now left out may keep its value, or get a default.
+                Some(it) => {
+                    it.computed && after.is_null() && (self.with_state || it.nested.is_some()) || !it.is_argument()
+                }
                 // A state may be from another version of the provider.
                 None => after.is_null() && self.with_state && (schema.is_some() || name == "id"),
             };
@@ -102,6 +105,8 @@ impl Comparison<'_> {
                 return self.items(path, old, new, attribute);
             }
             _ => match old.to_text().zip(new.to_text()) {
+                // Where an argument takes any type, 1 is not "1".
+                Some((was, is)) if was == is && is_retyped(old, new, attribute) => false,
                 Some((old, new)) if old == new => return Vec::new(),
                 Some((old, new)) => !may_mean_the_same(&old, &new, self.with_state),
                 None => attribute.is_some(),
@@ -180,6 +185,11 @@ fn member_of(collection: &Attribute) -> Attribute {
     member
 }
 
+fn is_retyped(old: &Value, new: &Value, attribute: Option<&Attribute>) -> bool {
+    let takes_any = attribute.is_some_and(|it| it.kind == Kind::Dynamic && it.is_argument());
+    takes_any && old.as_text().is_some() != new.as_text().is_some()
+}
+
 fn keys<'v>(old: &'v Value, new: &'v Value) -> impl Iterator<Item = &'v str> {
     let of = |side: &'v Value| side.entries().into_iter().flat_map(|entries| entries.keys()).map(|key| &**key);
     of(old).merge(of(new)).dedup()
@@ -200,7 +210,11 @@ fn may_mean_the_same(old: &str, new: &str, with_state: bool) -> bool {
     let is_digest =
         |text: &str| matches!(text.len(), 32 | 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_fuller = old.strip_suffix(new).is_some_and(|rest| rest.ends_with(['/', ':']));
+    // Terraform has more digits than a float.
+    let numbers =
+        old.parse::<f64>().ok().zip(new.parse::<f64>().ok()).filter(|_| old.contains('.') || new.contains('.'));
     letters(old) == letters(new)
+        || old.len().max(new.len()) > 15 && numbers.is_some_and(|(old, new)| (old - new).abs() <= old.abs() * 1e-12)
         || is_document(old) && is_document(new)
         || with_state && (is_digest(old) && !is_digest(new) || is_fuller || old.is_empty())
 }

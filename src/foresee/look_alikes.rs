@@ -9,16 +9,18 @@ use crate::terraform::address::Address;
 /// Each that goes is compared with each that comes, up to this many pairs for one type.
 const MOST_PAIRS: usize = 2500;
 
-/// The old and the new address of each. `differences` compares an old object with a new instance.
+/// The old and the new address of each. An instance that is `imported` counts as new, since the old address still
+/// destroys the object. `differences` compares an old object with a new instance.
 pub fn find(
     changes: &[Change],
+    imported: &[Address],
     differences: impl Fn(&Address, &Address) -> Option<(Vec<Difference>, bool)>,
 ) -> Vec<(Address, Address)> {
     let with = |action| {
         let current = changes.iter().filter(move |change| change.action == action && change.deposed.is_none());
         current.filter_map(|change| change.address.as_ref())
     };
-    let created = with(Action::Create).into_group_map_by(|address| address.type_name());
+    let created = with(Action::Create).chain(imported).unique().into_group_map_by(|address| address.type_name());
     let (mut found, mut is_telling) = (Vec::new(), false);
     for (type_name, gone) in with(Action::Delete).into_group_map_by(|address| address.type_name()) {
         let Some(created) = created.get(&type_name).filter(|created| created.len() * gone.len() <= MOST_PAIRS) else {

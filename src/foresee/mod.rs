@@ -13,6 +13,7 @@ mod surroundings;
 mod unseen;
 
 pub use doubts::Condition;
+pub use lifecycle::Ignored;
 pub use planner::{Doubt, Open};
 pub use premises::Premises;
 

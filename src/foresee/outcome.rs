@@ -54,7 +54,20 @@ impl Planner<'_, '_> {
         if old.is_unknown() || new.is_unknown() {
             return vec![Difference { path: Path::default(), is_sure: false, before: old.clone(), after: new }];
         }
-        Comparison { with_state: self.before.earlier.is_none(), ignored }.differences(old, &new, schema)
+        let with_state = self.before.earlier.is_none();
+        // An earlier revision leaves its defaults out too.
+        let old = if with_state { old.clone() } else { self.with_defaults(instance, old.clone()) };
+        Comparison { with_state, ignored }.differences(&old, &self.with_defaults(instance, new), schema)
+    }
+
+    fn with_defaults(&self, instance: &Instance, arguments: Value) -> Value {
+        let defaults = instance.address.type_name().into_iter().flat_map(|name| self.providers.defaults(name));
+        let left_out = defaults.filter(|(name, _)| arguments.field(name).is_none_or(Value::is_null));
+        let added: Vec<_> = left_out.map(|(name, value)| (name.into(), Value::from(value))).collect();
+        match arguments.entries().filter(|_| !added.is_empty()) {
+            Some(given) => Value::map(given.clone().into_iter().chain(added)),
+            None => arguments,
+        }
     }
 
     fn read(&self, evaluator: &Evaluator, instance: &Instance, object: Option<usize>) -> Outcome {
@@ -148,15 +161,11 @@ impl Objects for Planner<'_, '_> {
         let configured = evaluator.configured(instance, name);
         let schema = self.providers.attribute(if is_managed { Class::Resource } else { Class::Data }, type_name, name);
         let is_computed = configured.is_none() && schema.is_none_or(|attribute| attribute.computed);
-        let is_fixed = || {
-            matches!(name.rsplit('_').next(), Some("id" | "arn")) && !name.contains("version")
-                || self.providers.replaces(type_name, name) == Some(true)
-        };
         let unknown = || Value::computed("changed", [&Value::of_attribute(address, name)]);
         match (outcome.object.filter(|_| stays), outcome.action) {
             (Some(_), Action::Update) if (type_name, name) == ("terraform_data", "output") => unknown().after_apply(),
             // Some are worked out anew in an update, such as a version.
-            (Some(object), Action::Update) if is_computed && !is_fixed() => {
+            (Some(object), Action::Update) if is_computed && self.providers.may_change_in_update(type_name, name) => {
                 let may_change =
                     self.falls_badly(address, Doubt::Changes(Path(vec![plan::Step::Name(name.into())])), &Marks::NONE);
                 if may_change { unknown() } else { self.before.attribute(object, name) }

@@ -112,11 +112,13 @@ impl<'a, 'b> Planner<'a, 'b> {
     pub fn plan(&self, evaluator: &Evaluator, order: &[u32]) -> Planned {
         let objects = &self.before.stored.state.objects;
         let mut by_block = (0..objects.len()).into_group_map_by(|&object| objects[object].address.block());
-        let mut changes = Vec::new();
+        let (mut changes, mut imported) = (Vec::new(), Vec::new());
         for &vertex in order {
             let (block, planned) = (self.graph.address(vertex), changes.len());
-            let stored = by_block.remove(&block.to_string()).unwrap_or_default();
-            self.plan_block(evaluator, &evaluator.expansion(&block), &stored, &mut changes);
+            let (name, wanted) = (block.to_string(), evaluator.expansion(&block));
+            self.plan_block(evaluator, &wanted, &by_block.remove(&name).unwrap_or_default(), &mut changes);
+            let filled = wanted.iter().filter(|_| self.imported.contains(&name)).map(|it| &*it.instance.address);
+            imported.extend(filled.filter(|address| self.before.object_at(address).is_none()).cloned());
             if changes.len() > planned {
                 self.pending.borrow_mut().insert(vertex);
             }
@@ -127,7 +129,7 @@ impl<'a, 'b> Planner<'a, 'b> {
             .sorted()
             .partition(|&object| self.graph.is_hidden(&objects[object].address));
         self.plan_block(evaluator, &[], &gone, &mut changes);
-        let look_alikes = look_alikes::find(&changes, |old, new| {
+        let look_alikes = look_alikes::find(&changes, &imported, |old, new| {
             let instance = evaluator.instance_at(new)?;
             let has_text = evaluator.arguments_of(&instance).words().iter().any(|word| !word.is_empty());
             Some((self.differences(evaluator, &instance, self.before.object_at(old)?), has_text))

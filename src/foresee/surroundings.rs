@@ -54,6 +54,10 @@ impl<'a> Surroundings<'a> {
         if matches!(name, "timestamp" | "uuid" | "bcrypt") {
             return Some(Value::unknown(name).after_apply());
         }
+        // A plan knows it, and a part of it such as the year may well stay the same.
+        if name == "plantimestamp" {
+            return Some(Value::unknown((name, self.earlier.is_some())));
+        }
         if !name.starts_with("file") && name != "templatefile" {
             return None;
         }

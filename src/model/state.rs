@@ -25,6 +25,8 @@ pub struct State {
 #[derive(Clone, Debug)]
 pub struct StoredObject {
     pub address: Address,
+    /// The address that state has, where the next run moves it.
+    pub moved_from: Option<Box<Address>>,
     pub deposed: Option<String>,
     pub tainted: bool,
     /// Absolute addresses of blocks, without keys.

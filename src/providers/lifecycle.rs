@@ -9,6 +9,7 @@ use super::table::{Table, canonical};
 
 pub(super) static CONDITIONAL: Table = Table::new(include_str!("data/conditional.txt"));
 pub(super) static PERPETUAL: Table = Table::new(include_str!("data/perpetual.txt"));
+pub(super) static DEFAULTS: Table = Table::new(include_str!("data/defaults.txt"));
 pub(super) static HOLDERS: Table = Table::new(include_str!("data/holders.txt"));
 
 /// Why an argument can differ in every plan, though nobody changes it.
@@ -34,6 +35,12 @@ impl Providers {
         along.last()?.replaces.filter(|_| !conditional.any(|other| is_within(&path, other) || is_within(other, &path)))
     }
 
+    /// An update keeps an object's id, and whatever only a replacement can change.
+    pub fn may_change_in_update(&self, type_name: &str, attribute: &str) -> bool {
+        let is_id = matches!(attribute.rsplit('_').next(), Some("id" | "arn")) && !attribute.contains("version");
+        !is_id && self.replaces(type_name, attribute) != Some(true)
+    }
+
     /// `path` is dotted, with or without indices.
     pub fn perpetual(&self, type_name: &str, path: &str) -> Option<Perpetual> {
         let path = steps(path).join(".");
@@ -44,6 +51,11 @@ impl Providers {
             "unread" => Perpetual::Unread,
             other => Perpetual::Use(other.strip_prefix("use=")?),
         })
+    }
+
+    /// The arguments that a schema calls computed, with the value that each gets when it is left out.
+    pub fn defaults(&self, type_name: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+        DEFAULTS.rows(type_name).flatten().filter_map(|word| word.split_once('='))
     }
 
     /// The types whose use of an object makes the cloud refuse to delete it.

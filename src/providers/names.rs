@@ -7,14 +7,6 @@ pub fn is_usually_created_first(type_name: &str) -> bool {
     ENDINGS.split_whitespace().any(|ending| type_name.ends_with(ending))
 }
 
-/// Whether the objects of a type clash by what they apply to, so that no new name can part them.
-pub fn is_nameless(type_name: &str) -> bool {
-    const TYPES: &str = "aws_alb_listener aws_alb_listener_rule aws_lb_listener aws_lb_listener_rule \
-                         aws_network_acl_rule aws_route aws_security_group_rule aws_vpc_security_group_egress_rule \
-                         aws_vpc_security_group_ingress_rule azurerm_key_vault_access_policy azurerm_role_assignment";
-    type_name.ends_with("_association") || TYPES.split_whitespace().any(|nameless| nameless == type_name)
-}
-
 /// The argument whose only purpose is to have the resource replaced when it changes. No API stands behind it.
 pub fn trigger_argument(type_name: &str) -> Option<&'static str> {
     match type_name {

@@ -1,9 +1,10 @@
 //! Which objects need a name that no other has, and where.
 
-use super::Providers;
 use super::table::Table;
+use super::{Providers, arguments};
 
 pub(super) static NAMES: Table = Table::new(include_str!("data/names.txt"));
+pub(super) static KEYS: Table = Table::new(include_str!("data/keys.txt"));
 
 /// Arguments that put an object of any type that has them in another place, unless its name is global.
 const PLACES: [&str; 4] = ["region", "project", "resource_group_name", "metadata.namespace"];
@@ -22,6 +23,8 @@ pub struct Naming {
     pub longest: Option<usize>,
     /// The most characters in a prefix.
     pub longest_prefix: Option<usize>,
+    /// What some names must end in. The provider adds it to a generated name.
+    pub suffix: Option<&'static str>,
     /// No other account, project or region may have the name either.
     pub is_global: bool,
     /// More arguments that say where the name must be unique, parted by commas.
@@ -49,7 +52,8 @@ impl Providers {
         let prefix = prefix.filter(|prefix| self.resource(type_name).is_some_and(|block| block.get(prefix).is_some()));
         let length = |key| setting(key)?.parse().ok();
         let longest_name = length("max=").or_else(|| longest(argument));
-        let generated = if type_name.starts_with("kubernetes_") { 5 } else { GENERATED };
+        let suffix = setting("suffix=");
+        let generated = if type_name.starts_with("kubernetes_") { 5 } else { GENERATED } + suffix.map_or(0, str::len);
         let room = longest_name.and_then(|name| name.checked_sub(generated));
         Some(Naming {
             argument,
@@ -57,9 +61,24 @@ impl Providers {
             longest: longest_name,
             longest_prefix: prefix
                 .and_then(|prefix| length("prefix=").or(longest(prefix).into_iter().chain(room).min())),
+            suffix,
             is_global: row.contains(&"global"),
             scope: setting("in=").unwrap_or_default(),
         })
+    }
+
+    /// Sets of arguments in which no two objects can agree, whatever their names. One holds only if its first is set.
+    pub fn keys(&self, type_name: &str) -> Vec<Vec<&str>> {
+        let listed: Vec<_> = KEYS.rows(type_name).collect();
+        let joining = self.resource(type_name).filter(|_| listed.is_empty() && arguments::only_joins(type_name));
+        let Some(schema) = joining.filter(|_| NAMES.rows(type_name).next().is_none()) else { return listed };
+        vec![schema.attributes.iter().filter(|it| it.required).map(|it| &*it.name).collect()]
+    }
+
+    /// Whether the objects of a type clash by what they apply to, so that no new name can part them.
+    pub fn is_nameless(&self, type_name: &str) -> bool {
+        let is_keyed = arguments::only_joins(type_name) || KEYS.rows(type_name).next().is_some();
+        is_keyed && self.naming(type_name).is_none() && !self.keys(type_name).concat().contains(&"name")
     }
 
     /// Every type that has a naming, sorted.

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::lifecycle::{CONDITIONAL, HOLDERS, PERPETUAL};
-use super::naming::NAMES;
+use super::lifecycle::{CONDITIONAL, DEFAULTS, HOLDERS, PERPETUAL};
+use super::naming::{KEYS, NAMES};
 use super::parts::PARTS;
 use super::pattern::{IDENTIFIERS, IMPORTS, pieces};
 use super::table::Table;
@@ -82,6 +82,11 @@ fn names_and_lifecycles_fit_the_schemas() {
         unless(words[1..].iter().copied().chain(words[0].strip_prefix("use=")), |name| takes(block, name))
     });
     check(&CONDITIONAL, |_, block, words| unless(words.iter().copied(), |name| takes(block, name)));
+    check(&KEYS, |_, block, words| unless(words.iter().copied(), |name| takes(block, name)));
+    check(&DEFAULTS, |name, block, _| {
+        let arguments = Providers::default().defaults(name).map(|(argument, _)| argument).collect::<Vec<_>>();
+        unless(arguments, |name| takes(block, name) && block.get(name).is_some_and(|it| it.computed))
+    });
     check(&HOLDERS, |_, _, words| unless(words.iter().copied(), |name| schema(name).is_some()));
 }
 

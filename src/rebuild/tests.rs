@@ -49,6 +49,7 @@ impl Case {
                 case.plan.changes.push(Change { address: Some(address.clone()), action, ..Change::default() });
                 case.state.objects.push(StoredObject {
                     address,
+                    moved_from: None,
                     deposed: None,
                     tainted: false,
                     dependencies: dependencies[block].iter().map(|&other| name(other)).collect(),

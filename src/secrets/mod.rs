@@ -115,8 +115,14 @@ impl<'a> Secrets<'a> {
         }
     }
 
-    fn holds_copy(&self, text: &str) -> bool {
-        let by_text = self.by_text.get_or_init(|| {
+    /// Whether the user's own files have that text as a literal which is shown.
+    pub fn shows(&self, text: &str) -> bool {
+        let mut uses = self.by_text().get(text).into_iter().flatten().take(TRIES);
+        uses.any(|(path, literal)| self.is_harmless(&self.files[path], literal))
+    }
+
+    fn by_text(&self) -> &FxHashMap<&'a str, Vec<(&'a str, Literal)>> {
+        self.by_text.get_or_init(|| {
             let own = self.files.iter().filter(|(_, file)| !file.downloaded).sorted_by_key(|(path, _)| **path);
             let mut by_text = FxHashMap::<_, Vec<_>>::default();
             for (&path, file) in own {
@@ -128,11 +134,11 @@ impl<'a> Secrets<'a> {
                 }
             }
             by_text
-        });
-        let is_hidden = |uses: &Vec<(&str, Literal)>| {
-            !uses.iter().take(TRIES).any(|(path, literal)| self.is_harmless(&self.files[path], literal))
-        };
-        let is_hidden_part = |part: &str| by_text.get(part).is_some_and(is_hidden);
+        })
+    }
+
+    fn holds_copy(&self, text: &str) -> bool {
+        let is_hidden_part = |part: &str| self.by_text().contains_key(part) && !self.shows(part);
         // A literal that an edit builds into a longer one stands between punctuation.
         let marks = text
             .match_indices(|character: char| !character.is_alphanumeric())
@@ -188,6 +194,11 @@ fn hidden_anywhere(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn is_masked(text: &str, bytes: Range<usize>) -> bool {
     hidden_anywhere(text).any(|hidden| hidden.start < bytes.end && bytes.start < hidden.end)
+}
+
+/// Whether a text may be shown where it is known to name something.
+pub fn is_name(text: &str) -> bool {
+    harmless::fits(Place::Word, text, text)
 }
 
 /// HCL from anywhere, with only the literals that are harmless wherever they stand.

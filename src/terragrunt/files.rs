@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::folder::{Folder, join_paths};
+use crate::folder::{Folder, join_paths, relative};
 use crate::model::syntax::Body;
 use crate::read::config::{read_file, syntax};
 use crate::source::SourceFile;
@@ -38,13 +38,6 @@ impl<'a> Place<'a> {
     pub fn shown(&self, path: &str) -> String {
         or_here(join_paths(self.name, &self.relative(path)))
     }
-}
-
-/// The way from a directory to a path, which is empty if they are the same.
-pub fn relative(from: &str, to: &str) -> String {
-    let [from, to] = [from, to].map(|path| path.split('/').filter(|part| !part.is_empty()).collect_vec());
-    let shared = from.iter().zip(&to).take_while(|(ours, theirs)| ours == theirs).count();
-    from[shared..].iter().map(|_| &"..").chain(&to[shared..]).join("/")
 }
 
 pub fn or_here(path: String) -> String {

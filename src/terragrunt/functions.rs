@@ -1,10 +1,10 @@
 //! Terragrunt's functions, and those that read files. What depends on the run, such as `get_env`, `run_cmd` or
 //! `sops_decrypt_file`, is not here, and so is unknown.
 
-use super::files::{or_here, parent, parents, relative};
+use super::files::{or_here, parent, parents};
 use super::scope::Scope;
 use crate::evaluate::Value;
-use crate::folder::join_paths;
+use crate::folder::{join_paths, relative};
 
 pub fn call(scope: &Scope, name: &str, arguments: &[Value]) -> Option<Value> {
     let (files, directory) = (scope.reading.files, scope.directory);

@@ -1,6 +1,6 @@
 //! What the words for every kind of fix have in common.
 
-use super::{agreeing, joined, list, listed, sentences, text};
+use super::{agreeing, joined, list, listed, name, sentences, text};
 use crate::findings::{self, Harm};
 use crate::report::{Certainty, Fix, Node, Phase, Text};
 
@@ -33,6 +33,15 @@ pub fn worded<R, A>(fix: findings::Fix<R, A>, advice: Advice, assumption: impl F
         replaces: effects.replaces.iter().map(ToString::to_string).collect(),
         checked: fix.checked,
     }
+}
+
+/// Its value may be a secret. Terraform refuses the option until that is filled in, as it holds no second `=`.
+pub fn unshown_variable(variable: &str) -> Text {
+    text!("-var=<<{variable} as in your own command>>", variable = name(variable))
+}
+
+pub fn own_variables() -> Text {
+    text!("Add any <-var> and <-var-file> options that your own command has.")
 }
 
 /// Harm is named in the first sentence, as that is all that some formats and some readers take in.
@@ -69,6 +78,12 @@ fn harm((harm, certainty): &(Harm, Certainty)) -> Text {
             creates = verb("creates", "may create"),
             created = listed(created),
             name = agreeing(created.len(), "a name that is", "names that are"),
+        ),
+        Harm::Duplicates(created) => text!(
+            "{creates} a duplicate of {created}, which is refused or goes with the old {object}",
+            creates = verb("creates", "may create"),
+            created = listed(created),
+            object = agreeing(created.len(), "object", "objects"),
         ),
         Harm::DestroysDependents(targets) => text!(
             "{destroys} whatever depends on {them}",

@@ -2,7 +2,7 @@
 
 use super::collision::prefix_limit;
 use super::fix::{Advice, worded};
-use super::{Worded, agreeing, keyword, list, listed, name, sentences, text};
+use super::{Worded, agreeing, keyword, list, listed, moves, name, sentences, text};
 use crate::findings::in_use::{Assumption, Cause, CauseIsGuessed, Finding, Fix, Remedy, Subject};
 use crate::providers::Naming;
 use crate::report::{self, Certainty, Code, Detail, InUse, Node, Phase, Text};
@@ -68,7 +68,7 @@ pub fn finding(found: Finding) -> report::Finding {
 
 pub fn gap(_: CauseIsGuessed, tool: Tool) -> report::Gap {
     report::Gap {
-        summary: text!("The error does not say why the object was to go, or which resource uses it."),
+        summary: text!("The error does not say why the object was to go, and gives no address for what uses it."),
         remedy: text!(
             "Give the whole output of the apply, the configuration and a fresh state: `{tool} state pull >> state.json`, \
              then `tfknot apply.txt . state.json`.",
@@ -170,6 +170,11 @@ fn fix(fix: Fix, subject: &Subject, Names { object, users, .. }: &Names) -> repo
                 subject.object.address.as_ref().map_or_else(|| text!("its block"), |it| it.without_keys().text());
             text!("Set <create_before_destroy> on {block}{free_name}.", block, free_name)
         }
+        Remedy::Move(remedy) => {
+            let moving = moves::advice(remedy);
+            moving.notes.iter().for_each(|it| note(it));
+            moving.summary
+        }
         Remedy::ReplaceUsers => text!("Replace {users} along with it.", users),
         Remedy::ReleaseFirst if fix.commands.is_empty() => {
             note(&"In the first apply, keep the object as it was and change only the references to it.");
@@ -195,11 +200,13 @@ fn fix(fix: Fix, subject: &Subject, Names { object, users, .. }: &Names) -> repo
             text!("Move {users} to the new object, and apply again.", users)
         }
         Remedy::FindHolder => {
+            note(&"If the error gives the id of what holds it, start there.");
             note(&"A service may let go by itself some minutes after its own resource is destroyed.");
             text!("Find what holds it in the provider's console, detach or delete that, and run your command again.")
         }
     };
     worded(fix, advice, |assumption| match assumption {
+        Assumption::Moves(assumption) => moves::assumption(assumption),
         Assumption::Replaced => text!("The plan says that it must be replaced."),
         Assumption::Removed => text!("The plan says that it will be destroyed, and that its user will be updated."),
         Assumption::UnusedHere => text!("Nothing that stays in this state uses it, as in a full destroy."),

@@ -92,7 +92,7 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
             snippet: None,
         };
     }
-    let item = |(old, new): (usize, usize)| match shift.label(new).filter(|_| shift.basis != Basis::Guess) {
+    let item = |(old, new): (usize, usize)| match shift.labels.get(&new).filter(|_| shift.basis != Basis::Guess) {
         Some(label) => text!("\"{label}\" from [{old}] to [{new}]", label = name(label), old, new),
         None => text!("item [{old}] to [{new}]", old, new),
     };
@@ -110,6 +110,13 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
         }),
         (shift.list.is_none() && shift.basis == Basis::Guess).then(|| {
             text!("Do the same for every other resource that counts over this list, and plan before you apply.")
+        }),
+        (!shift.unmatched.is_empty()).then(|| {
+            text!(
+                "These moves leave out {blocks}, where <count> is another number than the length of the list. Move \
+                 those instances too, or they change.",
+                blocks = listed(&shift.unmatched)
+            )
         }),
         (!numbered.is_empty()).then(|| {
             text!(

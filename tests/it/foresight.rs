@@ -1,6 +1,7 @@
 //! What a change will run into, from an earlier revision or a state and with no plan.
 
 use serde_json::{Value, json};
+use tfknot::report::Finding;
 use tfknot::{Format, Inputs, Options, Release, Report, Style, Variable};
 
 use crate::support::{cycle, folder, try_explain};
@@ -49,6 +50,9 @@ fn a_cycle_is_a_finding_only_where_the_replacement_is_sure() {
         ("1", "max(1, 0)", "cannot"),
         ("1", "var.size", "cannot"),
         ("1", "timestamp()", "cycles"),
+        ("plantimestamp()", "plantimestamp()", "if terraform_data.key is replaced"),
+        ("1", "\"1\"", "if terraform_data.key is replaced"),
+        ("\"0.3\"", "tostring(0.1 + 0.2)", "if terraform_data.key is replaced"),
         ("var.unset", "(var.unset)", "cannot"),
         ("\"${var.unset}-a\"", "\"${var.unset}-b\"", "cycles"),
         ("upper(var.unset)", "lower(var.unset)", "if terraform_data.key is replaced"),
@@ -111,7 +115,9 @@ fn the_provider_decides_between_a_replacement_and_an_update() {
     let answer = |kind, before, after| answer(&change(&stack(kind, before, true), &stack(kind, after, false)));
     assert_eq!(answer("aws_security_group", "name = \"a\"", "name = \"b\""), "cycles");
     assert_eq!(answer("aws_security_group", "tags = { a = 1 }", "tags = { a = 2 }"), "cannot");
-    assert_eq!(answer("aws_security_group", "name = \"a\"", ""), "cannot");
+    assert!(answer("aws_security_group", "name = \"a\"", "").contains("Whether `name` of"));
+    assert_eq!(answer("random_string", "special = false", ""), "cycles");
+    assert_eq!(answer("random_string", "special = true", ""), "cannot");
     assert!(answer("acme_group", "name = \"a\"", "name = \"b\"").contains("a change of `name` replaces acme_group.it"));
 }
 
@@ -185,6 +191,45 @@ fn a_shifted_list_is_a_warning() {
     assert!(warning.ends_with("aws_iam_user.q[2] will be destroyed though it is meant to stay"), "{warning}");
 }
 
+/// The warning for a list that loses its first item, with a block that counts over it.
+fn shift(first: &str, items: &str, argument: &str, others: &str) -> Finding {
+    let revision = |items: String| {
+        let block = format!("resource \"aws_ssm_parameter\" \"p\" {{\n count = length(local.all)\n {argument}\n}}");
+        format!("locals {{ all = [{items}] }}\n{block}\n{others}")
+    };
+    change(&revision(format!("{first}, {items}")), &revision(items.into())).warnings.remove(0)
+}
+
+#[test]
+fn an_item_is_named_only_where_it_is_harmless() {
+    let told = |argument| format!("{:?}", shift("\"red\"", "\"hunter2\"", argument, "").fixes[0].summary);
+    assert!(told("name = local.all[count.index]").contains("hunter2"));
+    let secret = shift("\"red\"", "\"hunter2\"", "value = local.all[count.index]", "");
+    assert!(!format!("{secret:?}").contains("hunter2"));
+}
+
+#[test]
+fn moves_leave_out_what_goes_by_position_and_name_what_they_cannot_follow() {
+    let others = "resource \"aws_sqs_queue\" \"zoned\" {\n count = length(local.all)\n name = [\"x\", \"y\", \"z\"][count.index]\n}\n\
+                  resource \"a_b\" \"pairs\" {\n count = length(local.all) * 2\n}\n";
+    let fix = shift("\"red\"", "\"green\", \"blue\"", "name = local.all[count.index]", others).fixes.remove(0);
+    assert!(fix.commands.len() == 3 && fix.commands.iter().all(|words| words[3].starts_with("aws_ssm_parameter.p")));
+    assert!(fix.notes.iter().any(|note| note.contains("leave out a_b.pairs")));
+}
+
+#[test]
+fn moves_go_by_the_addresses_in_state_and_prevention_by_the_new_list() {
+    let queues = |block: &str, names: &str| {
+        let body = "count = length(local.names)\n name = local.names[count.index]";
+        format!("locals {{ names = [{names}] }}\nresource \"aws_sqs_queue\" \"{block}\" {{\n {body}\n}}\n")
+    };
+    let moved = "moved {\n from = aws_sqs_queue.old\n to = aws_sqs_queue.new\n}";
+    let report = change(&queues("old", "\"red\""), &(queues("new", "\"green\", \"red\"") + moved));
+    let warning = &report.warnings[0];
+    assert_eq!(warning.fixes[0].commands[0].join(" "), "terraform state mv aws_sqs_queue.old[0] aws_sqs_queue.old[1]");
+    assert!(warning.prevention.as_ref().unwrap().snippet.as_ref().unwrap().contains("aws_sqs_queue.new[\"green\"]"));
+}
+
 #[test]
 fn a_rename_without_a_moved_block_is_a_warning() {
     let subnet = |name: &str, more: &str| {
@@ -197,6 +242,10 @@ fn a_rename_without_a_moved_block_is_a_warning() {
     );
     assert_eq!(warnings(&subnet("a", ""), &(subnet("b", "") + moved)), "");
     assert_eq!(warnings(&subnet("a", ""), &subnet("a", "count = 1")), "");
+    let import = "import {\n to = aws_subnet.b\n id = \"subnet-1\"\n}";
+    assert!(warnings(&subnet("a", ""), &(subnet("b", "") + import)).contains("aws_subnet.a will be destroyed"));
+    let region = "provider \"aws\" { alias = \"eu\" }";
+    assert_eq!(warnings(&(subnet("a", "") + region), &(subnet("b", "provider = aws.eu") + region)), "");
     assert_eq!(warnings(&subnet("a", ""), &subnet("b", "").replace("10.0", "10.1")), "");
 }
 
@@ -209,4 +258,38 @@ fn creating_first_under_a_fixed_name_is_a_warning() {
     assert!(warnings(&group(fixed, 1), &group(fixed, 2)).contains("need the name that the old one still has"));
     assert_eq!(warnings(&group(fixed, 1), &group("name = \"web-2\"", 2)), "");
     assert_eq!(warnings(&group("name_prefix = \"web\"", 1), &group("name_prefix = \"web\"", 2)), "");
+}
+
+#[test]
+fn a_prefix_leaves_out_the_ending_that_the_provider_adds() {
+    for (name, prefix) in [
+        ("\"jobs.fifo\"", "\"jobs-\""),
+        ("\"${var.a}.fifo\"", "substr(trimsuffix(\"${var.a}.fifo\", \".fifo\"), 0, 49)"),
+    ] {
+        let queue = |version| {
+            let lifecycle = "lifecycle {\n create_before_destroy = true\n replace_triggered_by = [terraform_data.v]\n}";
+            format!(
+                "variable \"a\" {{}}\nresource \"terraform_data\" \"v\" {{ input = {version} }}\n\
+                 resource \"aws_sqs_queue\" \"q\" {{\n name = {name}\n fifo_queue = true\n {lifecycle}\n}}"
+            )
+        };
+        let edited = change(&queue(1), &queue(2)).warnings[0].fixes[0].edits[0].edited();
+        assert!(edited.contains(&format!("name_prefix = {prefix}\n")), "{edited}");
+    }
+}
+
+#[test]
+fn commands_carry_the_variables_and_never_their_values() {
+    let (before, after) = (key("triggers_replace = 1", true), key("triggers_replace = 2", false));
+    let variables = vec![
+        Variable::File { path: "./envs/prod.tfvars".into(), bytes: Vec::new() },
+        Variable::Argument { name: "unset".into(), value: "hunter2".into() },
+    ];
+    let targeted = |options| {
+        let fixes = change_with(&before, &after, &[], options).findings.remove(0).fixes;
+        fixes.into_iter().find(|fix| !fix.commands.is_empty()).unwrap()
+    };
+    let given = targeted(Options { earlier_variables: variables.clone(), variables, ..options() });
+    assert_eq!(given.commands[0][2..4].join(" "), "-var-file=envs/prod.tfvars -var=<unset as in your own command>");
+    assert!(targeted(options()).notes.iter().any(|note| note.contains("-var-file options that your own command has")));
 }

@@ -45,9 +45,13 @@ resource "aws_instance" "web" {
 "#;
 
 fn why(arguments: &str) -> (i32, String) {
+    why_in(MAIN, arguments)
+}
+
+fn why_in(main: &str, arguments: &str) -> (i32, String) {
     let root = tempfile::tempdir().unwrap();
     fs::create_dir(root.path().join("app")).unwrap();
-    fs::write(root.path().join("main.tf"), MAIN).unwrap();
+    fs::write(root.path().join("main.tf"), main).unwrap();
     fs::write(root.path().join("app/main.tf"), APP).unwrap();
     let output = tfknot().current_dir(&root).arg("why").args(arguments.split(' ')).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
@@ -87,6 +91,22 @@ fn no_chain_and_no_such_block_have_their_own_statuses() {
     assert!(status == 1 && text.contains("the other way round"), "{text}");
     let (status, text) = why("aws_instance.web");
     assert!(status == 2 && text.contains("module.app.aws_instance.web"), "{text}");
+}
+
+#[test]
+fn a_replacement_passes_through_an_update_and_stops_where_it_is_ignored() {
+    let main = [
+        ("key", ""),
+        ("settings", "input = terraform_data.key.id"),
+        ("server", "lifecycle { replace_triggered_by = [terraform_data.settings] }"),
+        ("database", "triggers_replace = terraform_data.settings.output"),
+        ("by_id", "triggers_replace = terraform_data.settings.id"),
+        ("ignoring", "triggers_replace = terraform_data.key.id\nlifecycle { ignore_changes = [triggers_replace] }"),
+    ];
+    let main = main.map(|(name, body)| format!("resource \"terraform_data\" \"{name}\" {{\n{body}\n}}\n")).concat();
+    let answer: Value = serde_json::from_str(&why_in(&main, "terraform_data.key -f json").1).unwrap();
+    assert_eq!(answer["findings"][0]["replaces"], json!(["terraform_data.server"]));
+    assert_eq!(answer["findings"][0]["may_replace"], json!(["terraform_data.database"]));
 }
 
 #[test]

@@ -24,7 +24,9 @@ impl Steps<'_> {
         let mut steps = Steps::default();
         for (number, command) in (1..).zip(&fix.commands) {
             let shapes = |option: &&str| SHAPING.contains(&option.split('=').next().unwrap_or_default());
-            match command.iter().skip(1).map(|word| word.as_str()).collect::<Vec<_>>()[..] {
+            // Every run in the copy gets the variables.
+            let words = command.iter().skip(1).map(|word| word.as_str()).filter(|word| !word.starts_with("-var"));
+            match words.collect::<Vec<_>>()[..] {
                 ["state", action @ ("mv" | "rm"), ref addresses @ ..]
                     if !addresses.iter().any(|word| word.starts_with('-')) =>
                 {

@@ -77,7 +77,14 @@ impl<'a> Holders<'a> {
     /// The error tells most where it names a `holder`; then a plan, then state, then the configuration.
     pub fn find(&self, case: &Case, holder: Option<Holder>) -> Option<(Cause, Certainty)> {
         let Case { subject, .. } = case;
-        let found = self.by_shift(case).or_else(|| self.by_plan(case, subject.change?)).or_else(|| self.by_state(case));
+        let found = match self.by_shift(case).or_else(|| self.by_plan(case, subject.change?)) {
+            None => self.by_state(case),
+            // A plan does not list an object that stays as it is.
+            planned @ Some((Cause::NotInState, _)) => {
+                self.by_state(case).filter(|(cause, _)| matches!(cause, Cause::Duplicate(_))).or(planned)
+            }
+            found => found,
+        };
         let (cause, certainty) = match (holder, found) {
             (Some(Holder::DeletedObject), _) => return Some((Cause::StillDeleting, Certainty::Observed)),
             (Some(Holder::ChartObject), _) => return Some((Cause::InChart, Certainty::Observed)),

@@ -10,7 +10,7 @@ use crate::evidence::Certainty;
 use crate::findings::create_first::{set_cbd, use_prefix};
 use crate::findings::{Harm, harmless_first, moves};
 use crate::providers::Piece;
-use crate::providers::names::{is_nameless, is_usually_created_first};
+use crate::providers::names::is_usually_created_first;
 use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 
@@ -80,7 +80,7 @@ pub fn fixes(case: &Case, cause: Option<&Cause>) -> Vec<Fix> {
 
 /// A remedy that edits the name, if the type has one.
 fn at_name(case: &Case, remedy: Remedy) -> Fix {
-    if case.subject.resource.type_name.as_deref().is_some_and(is_nameless) {
+    if case.subject.resource.type_name.as_deref().is_some_and(|name| case.context.providers.is_nameless(name)) {
         return Fix::new(Remedy::MakeDiffer);
     }
     Fix { locations: Vec::from_iter(case.name_location()), ..Fix::new(remedy) }

@@ -6,8 +6,8 @@ use super::{Cause, Subject};
 use crate::edit::Declared;
 use crate::evaluate::Evaluator;
 use crate::evidence::Certainty;
-use crate::findings::create_first::{CreateFirst, needs_held_name};
-use crate::findings::{Context, Harm, harmless_first};
+use crate::findings::create_first::{CreateFirst, clash, meets_old_object};
+use crate::findings::{Context, Harm, harmless_first, moves};
 use crate::model::plan::{Action, Change, Plan};
 use crate::providers::{Naming, arguments};
 use crate::rebuild::apply::{self, Blocks, Facts, Stored};
@@ -28,6 +28,8 @@ pub enum Remedy {
     ReplaceUsers,
     /// Change the users in a run of their own.
     ReleaseFirst,
+    /// The object is not meant to go: its block has a new name.
+    Move(moves::Remedy),
     DestroyUsersFirst,
     /// Have the users refer to the object.
     Refer,
@@ -35,8 +37,8 @@ pub enum Remedy {
     FindHolder,
 }
 
-#[derive(Clone, Copy)]
 pub enum Assumption {
+    Moves(moves::Assumption),
     Replaced,
     Removed,
     UnusedHere,
@@ -56,7 +58,10 @@ pub fn fixes(context: &Context, subject: &Subject, cause: Option<Cause>) -> Vec<
             let first = if is_possible { create_first(context, subject) } else { Fix::new(Remedy::ReleaseFirst) };
             [first].into_iter().chain(replace_users(context, subject)).collect()
         }
-        Some(Cause::RemovedTooEarly) => vec![release_first(context, subject)],
+        Some(Cause::RemovedTooEarly) => match subject.object.exact().and_then(|old| moves::namesake(context, old)) {
+            Some(rename) => vec![moves::move_renamed(context, &[rename]).map(Remedy::Move, Assumption::Moves)],
+            None => vec![release_first(context, subject)],
+        },
         Some(Cause::NoDependency) if subject.users.iter().all(|user| user.goes) => {
             let targets = users().map(|user| command::option("-target=", user));
             let commands = vec![command::new(context.release().tool, &["destroy"], targets)];
@@ -98,7 +103,7 @@ fn create_first(context: &Context, subject: &Subject) -> Fix {
     let held = replaced.iter().filter(|it| graph.block(it).is_some_and(|it| it == block || heirs.contains_key(&it)));
     let held = held.filter_map(|&instance| {
         let object = objects().find(|object| object.address == *instance);
-        let certainty = needs_held_name(context, Some(&evaluator), (instance, object), |it| replaced.contains(&it))?;
+        let certainty = meets_old_object(context, Some(&evaluator), (instance, object), |it| replaced.contains(&it))?;
         Some((instance.clone(), certainty))
     });
     // A prefix replaces every instance of its block.
@@ -106,15 +111,13 @@ fn create_first(context: &Context, subject: &Subject) -> Fix {
         |block: &Address| objects().all(|it| it.address.without_keys() != *block || replaced.contains(&&it.address));
     let CreateFirst { edits, prefixed, mut held } =
         CreateFirst::new(context, &[address.without_keys()], held.collect(), is_all_replaced);
-    let needs_new_name = held.extract_if(.., |(instance, _)| instance == address).count() > 0;
+    let needs_new_name = held.extract_if(.., |(instance, _)| naming.is_some() && instance == address).count() > 0;
     let mut fix = Fix::new(Remedy::CreateFirst { prefixed, naming: naming.filter(|_| needs_new_name) });
     fix.edits = edits.and_then(|edits| edits.by_file()).unwrap_or_default();
     fix.locations.extend(Declared::find(graph.config, address).map(|declared| declared.header()));
     fix.effects.replaces.push(address.clone());
     let certainty = held.iter().map(|&(_, certainty)| certainty).min();
-    fix.effects
-        .harms
-        .extend(certainty.map(|it| (Harm::TakesHeldName(held.into_iter().map(|(it, _)| it).collect()), it)));
+    fix.effects.harms.extend(certainty.map(|it| (clash(context, held.into_iter().map(|(it, _)| it).collect()), it)));
     fix
 }
 

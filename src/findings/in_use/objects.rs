@@ -46,19 +46,25 @@ impl<'c, 'a> Objects<'c, 'a> {
         let fits = |address: &Address| !is_addressed || named.is(Some(address));
         let has_type = |address: &Address| described.is_some() && address.type_name() == described;
         let unfinished = || context.clues.unfinished_destroys.iter().filter(|((address, _), _)| fits(address));
+        // Objects of several types often have one name.
+        let is_other = |address: &Address| {
+            (!has_type(address), !address.type_name().is_some_and(|type_name| is_spoken_of(type_name, refusal)))
+        };
         let in_log = unfinished().filter_map(|((address, is_deposed), id)| {
-            Some((false, false, refusal.text.position_of(id.as_ref()?)?, address, *is_deposed))
+            Some((false, (false, refusal.text.position_of(id.as_ref()?)?), is_other(address), address, *is_deposed))
         });
         let in_state = self.stored.iter().filter(|(it, _)| fits(&it.address)).filter_map(|(object, identifiers)| {
             let at = identifiers.iter().filter_map(|it| refusal.text.position_of(&Hidden::new(it))).min()?;
-            Some((true, !has_type(&object.address), at, &object.address, object.deposed.is_some()))
+            let address = &object.address;
+            Some((true, (!has_type(address), at), is_other(address), address, object.deposed.is_some()))
         });
         let found = |address: &Address, is_deposed, is_sure| Refused {
             object: Failed::at(address.clone()),
             is_deposed,
             is_sure,
         };
-        let best = in_log.chain(in_state).min_set_by_key(|&(is_stored, is_other, at, ..)| (is_stored, is_other, at));
+        let best =
+            in_log.chain(in_state).min_set_by_key(|&(is_stored, place, is_other, ..)| (is_stored, place, is_other));
         // A deposed object may have the name of the one that replaces it.
         if let Some(&(.., address, is_deposed)) = best.iter().max_by_key(|(.., is_deposed)| *is_deposed) {
             return found(address, is_deposed, best.iter().map(|(_, _, _, address, _)| address).all_equal());

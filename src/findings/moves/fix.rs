@@ -14,7 +14,7 @@ use crate::terraform::address::{Address, Key};
 use crate::terraform::behaviour::Switch;
 
 /// Past this many, the `moved` blocks for a change to `for_each` are not spelled out.
-const MOST_BLOCKS: usize = 40;
+pub const MOST_BLOCKS: usize = 40;
 
 #[derive(Clone)]
 pub enum Remedy {
@@ -85,8 +85,8 @@ pub fn moved_blocks<'a>(context: &Context<'a>, renames: &[Rename]) -> Option<Edi
 
 /// After this a list can no longer shift.
 pub fn use_for_each(context: &Context, shift: &Shift) -> Fix<Remedy, Assumption> {
-    let indexes: Vec<usize> = shift.new_index.iter().flatten().copied().sorted().collect();
-    let key = |index: usize| shift.label(index).map_or_else(|| format!("NAME_OF_ITEM_{index}"), str::to_owned);
+    let indexes = 0..shift.new_length();
+    let key = |index: usize| shift.labels.get(&index).cloned().unwrap_or_else(|| format!("NAME_OF_ITEM_{index}"));
     let is_short = shift.list.is_some() && shift.counters.len() * indexes.len() <= MOST_BLOCKS;
     let pairs = shift.counters.iter().filter(|_| is_short).cartesian_product(indexes);
     let moves = pairs.map(|(counter, index)| (at(counter, index), counter.instance(Some(Key::Text(key(index))))));

@@ -41,7 +41,7 @@ pub fn without_lists(counters: &[&Counter], basis: Basis) -> Vec<Shift> {
             let margin = if counters[0].old_length().is_some() { 0 } else { FAR_INDEX.max(2 * new_index.len()) };
             let first_free = ends.last().map_or(0, |last| last + 1).max(new_index.len()).max(margin);
             let counters = counters.iter().chain(silent.iter().flatten()).map(|it| it.address.clone()).sorted();
-            Some(Shift { counters: counters.collect(), new_index, first_free, list: None, basis, defaults: Vec::new() })
+            Some(Shift { counters: counters.collect(), new_index, first_free, basis, ..Shift::default() })
         }));
     }
     shifts

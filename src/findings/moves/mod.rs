@@ -10,6 +10,6 @@ mod shift;
 mod shifts;
 
 pub use fix::{Assumption, Remedy, move_items, move_renamed, moved_blocks, use_for_each};
-pub use rename::{Rename, renames, renames_in};
+pub use rename::{Rename, namesake, renames, renames_in};
 pub use shift::{Basis, Shift};
 pub use shifts::Shifts;

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::from_state::holders;
+use crate::evaluate::Evaluator;
 use crate::findings::Context;
 use crate::model::plan::{Action, Change, Difference, Plan, Value};
 use crate::model::state::{State, StoredObject};
-use crate::terraform::address::{Address, Key, Object};
+use crate::terraform::address::{Address, Key, Node, Object};
 
 /// A resource or module instance, at its old address and at its new one.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,12 +62,42 @@ pub fn renames_in(context: &Context, state: Option<&State>, plan: &Plan, alike: 
     };
     let alike = by_name(Action::Delete, |it| &it.before).into_iter().filter_map(pair).chain(alike.iter().cloned());
     let gone = with(Action::Delete).map(|(address, _)| address).collect_vec();
-    renames(
-        &state.iter().flat_map(|state| &state.objects).collect_vec(),
-        &gone,
-        &with(Action::Create).map(|(address, _)| address).collect_vec(),
-        &alike.sorted().collect_vec(),
-    )
+    let objects = state.iter().flat_map(|state| &state.objects).collect_vec();
+    let mut alike = alike.sorted().collect_vec();
+    if !alike.is_empty() {
+        let stored: FxHashMap<_, _> = objects.iter().map(|&object| (&object.address, object)).collect();
+        alike.retain(|(old, new)| stored.get(old).is_none_or(|object| may_be_in_place(context, object, new)));
+    }
+    let created = with(Action::Create).map(|(address, _)| address).collect_vec();
+    renames(&objects, &gone, &created, &alike)
+}
+
+/// Without a plan: the one instance that has no object yet, and is given the unique name of the object at `old`.
+pub fn namesake(context: &Context, old: &Address) -> Option<Rename> {
+    let (graph, objects) = (context.graph, &context.clues.states.last()?.objects);
+    let argument = context.providers.naming(old.type_name()?)?.argument;
+    let object = objects.iter().find(|object| object.address == *old && object.deposed.is_none())?;
+    let (attributes, evaluator) = (object.values.attributes(), Evaluator::new(context.config?));
+    let name = attributes.get(argument)?.as_str()?;
+    let blocks = (0..graph.vertices.len() as u32).filter(|&vertex| graph.resource(vertex).is_some());
+    let blocks =
+        blocks.map(|vertex| graph.address(vertex)).filter(|it| it.is_managed() && it.type_name() == old.type_name());
+    let takes_name = |new: &Address| {
+        evaluator.argument(new, argument).as_text() == Some(name)
+            && may_be_in_place(context, object, new)
+            && objects.iter().all(|other| other.address != *new)
+    };
+    let to = blocks.filter_map(|block| evaluator.instances(&block)).flatten().filter(takes_name).exactly_one().ok()?;
+    Some(Rename { from: old.clone(), to, is_guess: false })
+}
+
+/// Another configuration of a provider is mostly another region or account, which no move can take an object to.
+fn may_be_in_place(context: &Context, object: &StoredObject, new: &Address) -> bool {
+    let alias = |address: Address| if let Object::Provider { alias, .. } = address.object { Some(alias) } else { None };
+    let before = object.provider.as_deref().and_then(|name| alias(Node::parse(name).address));
+    let graph = context.graph;
+    let now = graph.block(new).and_then(|block| alias(graph.address(graph.provider_of(block)?)));
+    before.zip(now).is_none_or(|(before, now)| before == now)
 }
 
 /// Pairs instances that go with new ones: those that are known to be `alike`, and those of a block that gained, lost
@@ -77,7 +108,7 @@ pub fn renames(
     created: &[&Address],
     alike: &[(Address, Address)],
 ) -> Vec<Rename> {
-    if gone.is_empty() || created.is_empty() {
+    if gone.is_empty() || created.is_empty() && alike.is_empty() {
         return Vec::new();
     }
     let current = objects.iter().filter(|object| object.deposed.is_none() && object.address.is_managed());

@@ -9,7 +9,7 @@ use crate::evaluate::CountedList;
 use crate::evidence::Certainty;
 use crate::terraform::address::{Address, Key};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Shift {
     /// The resources and module calls that count over the list, without their last key, sorted.
     pub counters: Vec<Address>,
@@ -21,10 +21,16 @@ pub struct Shift {
     pub basis: Basis,
     /// The root variables whose defaults were taken for their values.
     pub defaults: Vec<String>,
+    /// The names of some items by their new index, where the configuration shows them to be harmless.
+    pub labels: BTreeMap<usize, String>,
+    /// Where state has the counters that a pending `moved` block renames.
+    pub in_state: BTreeMap<Address, Address>,
+    /// Blocks that count over the list with another number of instances, for which no moves are known.
+    pub unmatched: Vec<Address>,
 }
 
 /// What shows where each item went.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Basis {
     /// The plan gives one instance the values that another has.
     Plan,
@@ -33,6 +39,7 @@ pub enum Basis {
     /// The list's items were found among the values in state.
     State,
     /// The last instances go while earlier ones change, so the first that changes is taken to be the one removed.
+    #[default]
     Guess,
 }
 
@@ -53,12 +60,6 @@ impl Shift {
     /// The old and the new index of each item that stays and has moved.
     pub fn moved(&self) -> impl Iterator<Item = (usize, usize)> {
         self.new_index.iter().enumerate().filter_map(|(old, new)| Some((old, new.filter(|&new| new != old)?)))
-    }
-
-    /// The name of the item that is now at an index, where the list is in plain sight in the configuration.
-    pub fn label(&self, index: usize) -> Option<&str> {
-        let item = self.list.as_ref().filter(|list| !list.private)?.items.get(index)?;
-        item.field("name").unwrap_or(item).as_text()
     }
 
     /// The counter that an instance belongs to, and its index there.
@@ -108,7 +109,7 @@ impl Shift {
 
     /// Each old and new address, in the order in which to move them.
     pub fn moves(&self) -> Vec<(Address, Address)> {
-        let pairs = self.counters.iter().cartesian_product(self.steps());
+        let pairs = self.counters.iter().map(|it| self.in_state.get(it).unwrap_or(it)).cartesian_product(self.steps());
         pairs.map(|(counter, (from, to))| (at(counter, from), at(counter, to))).collect()
     }
 }
@@ -129,8 +130,7 @@ mod tests {
         #[test]
         fn steps_never_land_on_a_taken_index(order in Just(Vec::from_iter(0..9)).prop_shuffle(), kept in 1..=9usize) {
             let new_index: Vec<_> = order[..7].iter().map(|&index| (index < kept).then_some(index)).collect();
-            let (counters, first_free) = (Vec::new(), kept.max(7));
-            let shift = Shift { counters, new_index: new_index.clone(), first_free, list: None, basis: Basis::State, defaults: Vec::new() };
+            let shift = Shift { new_index: new_index.clone(), first_free: kept.max(7), ..Shift::default() };
             let mut slots: Vec<Option<usize>> = (0..20).map(|slot| (slot < 7).then_some(slot)).collect();
             for (from, to) in shift.steps() {
                 prop_assert!(slots[from].is_some() && slots[to].is_none());

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fix::MOST_BLOCKS;
 use super::shift::at;
 use super::{Basis, Shift, from_plan, from_state};
 use crate::edit::Declared;
-use crate::evaluate::{CountedList, Evaluator, Value};
+use crate::evaluate::{CountedList, Evaluator, Origin, Value};
 use crate::findings::Context;
 use crate::limits;
 use crate::model::plan::{Change, Plan};
 use crate::model::state::{State, StoredObject};
 use crate::rebuild::apply::Stored;
+use crate::secrets::{self, Secrets};
 use crate::terraform::address::{Address, Object};
 
 /// What is known of every counted block.
@@ -45,6 +47,14 @@ impl Counter<'_> {
     pub fn old_length(&self) -> Option<usize> {
         self.objects.iter().map(|(index, _)| index + 1).max().or_else(|| from_plan::old_length(self))
     }
+
+    /// Its address in state, if a pending `moved` block gives it another.
+    fn in_state(&self) -> Option<Address> {
+        let (index, object) = self.objects.first()?;
+        let old = object.moved_from.as_ref()?.counters().filter(|(_, old)| old == index);
+        let place = object.address.counters().filter(|(_, new)| new == index).position(|(it, _)| it == self.address)?;
+        old.map(|(counter, _)| counter).nth(place).filter(|counter| *counter != self.address)
+    }
 }
 
 impl Shifts {
@@ -59,10 +69,11 @@ impl Shifts {
         let counters = counters(state, plan);
         let by_plan = if plan.is_some_and(|plan| plan.complete) { Basis::Plan } else { Basis::PartOfPlan };
         let (mut shifts, mut found) = (Shifts::default(), Vec::new());
-        if let Some(evaluator) = context.config.map(Evaluator::new) {
-            for (list, counters) in groups(&evaluator, &counters) {
+        let evaluator = context.config.map(Evaluator::new);
+        if let Some(evaluator) = &evaluator {
+            for (list, counters) in groups(evaluator, &counters) {
                 let addresses = || counters.iter().map(|counter| counter.address.clone());
-                let items = match of_list(&evaluator, list.clone(), &counters, by_plan) {
+                let items = match of_list(evaluator, list.clone(), &counters, by_plan) {
                     Some(shift) if shift.moved().next().is_some() => {
                         found.push(shift);
                         Items::InPlace
@@ -82,7 +93,18 @@ impl Shifts {
         let is_open = |counter: &&Counter| matches!(shifts.items(&counter.address), None | Some(Items::Unmatched(_)));
         let open: Vec<&Counter> = counters.iter().filter(is_open).collect();
         found.extend(from_plan::without_lists(&open, by_plan));
-        joined(found).into_iter().for_each(|shift| shifts.add(shift));
+        for mut shift in joined(found) {
+            let members = counters.iter().filter(|counter| shift.counters.binary_search(&counter.address).is_ok());
+            shift.in_state = members.filter_map(|it| Some((it.address.clone(), it.in_state()?))).collect();
+            let is_left = |counter: &&Counter| {
+                let mut origins = evaluator.iter().flat_map(|it| it.repetition(&counter.address).origins());
+                origins.any(|origin| matches!(origin, Origin::Length(list) if Some(&list) == shift.list.as_ref()))
+            };
+            let left = open.iter().copied().filter(is_left).map(|counter| counter.address.clone());
+            shift.unmatched = left.filter(|address| !shift.counters.contains(address)).collect();
+            shift.labels = labels(context, &shift).unwrap_or_default();
+            shifts.add(shift);
+        }
         shifts
     }
 
@@ -145,8 +167,8 @@ impl Shifts {
             new_index,
             first_free: last + 1,
             list: known.and_then(|known| known.0.clone()),
-            defaults: Vec::new(),
             basis: Basis::Guess,
+            ..Shift::default()
         })
     }
 }
@@ -203,9 +225,43 @@ fn of_list(
             (from_state::new_indexes(&items, counters, arguments)?, Basis::State, defaults)
         }
     };
-    let (counters, first_free) =
-        (counters.iter().map(|it| it.address.clone()).collect(), new_index.len().max(items.len()));
-    Some(Shift { counters, new_index, first_free, list, basis, defaults })
+    let first_free = new_index.len().max(items.len());
+    let mut shift = Shift { new_index, first_free, list, basis, defaults, ..Shift::default() };
+    let following = counters.iter().filter(|counter| !goes_by_position(evaluator, &shift, counter, counters));
+    shift.counters = following.map(|counter| counter.address.clone()).collect();
+    (!shift.counters.is_empty()).then_some(shift)
+}
+
+/// Whether its objects fit their indexes as they are, so that a move would change them, and no other counter is tied to it.
+fn goes_by_position(evaluator: &Evaluator, shift: &Shift, counter: &Counter, all: &[&Counter]) -> bool {
+    if all.len() == 1 {
+        return false;
+    }
+    let objects = counter.objects.iter().copied().into_group_map();
+    let fits = |old: usize, new: usize| {
+        let texts = objects.get(&old).into_iter().flatten().flat_map(|object| object.values.texts());
+        let texts: FxHashSet<&str> = texts.map(|text| &**text).collect();
+        evaluator.arguments(&at(&counter.address, new)).words().iter().all(|word| texts.contains(word))
+    };
+    let reads = |user: &Counter, used: &Counter| {
+        let is_used = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if source.counters().any(|(it, _)| it == used.address));
+        evaluator.arguments(&at(&user.address, 0)).origins().iter().any(is_used)
+    };
+    shift.moved().all(|(_, new)| new >= shift.new_index.len() || fits(new, new))
+        && shift.moved().any(|(old, new)| !fits(old, new))
+        && !all.iter().any(|other| reads(counter, other) || reads(other, counter))
+}
+
+/// Those of the first items, and of the first that moved.
+fn labels(context: &Context, shift: &Shift) -> Option<BTreeMap<usize, String>> {
+    let list = shift.list.as_ref().filter(|list| !list.private)?;
+    let secrets = Secrets::new(context.config?, context.providers);
+    let label = |index: usize| {
+        let item = list.items.get(index)?;
+        let name = item.field("name").and_then(Value::as_text).filter(|name| secrets::is_name(name));
+        Some((index, name.or_else(|| item.as_text().filter(|text| secrets.shows(text)))?.to_owned()))
+    };
+    Some((0..MOST_BLOCKS).chain(shift.moved().map(|(_, new)| new).take(MOST_BLOCKS)).filter_map(label).collect())
 }
 
 /// Lists of one module that shift alike, such as its zones and its subnets, are one change.

@@ -74,6 +74,7 @@ impl Resource<'_> {
         let mut address = block_address(module, &self.mode, &self.type_name, &self.name);
         address.key = self.index.map(Into::into);
         StoredObject {
+            moved_from: None,
             values: values::of(self.values, sensitive(self.sensitive_values)),
             address,
             deposed: self.deposed_key.filter(|key| !key.is_empty()),

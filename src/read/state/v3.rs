@@ -49,6 +49,7 @@ pub fn objects(modules: Vec<Module>) -> Vec<StoredObject> {
                 relative.note(objects.len(), resource.depends_on.clone().unwrap_or_default());
                 objects.push(StoredObject {
                     address: address.clone(),
+                    moved_from: None,
                     deposed,
                     tainted: instance.tainted,
                     dependencies: Vec::new(),

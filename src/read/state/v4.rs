@@ -48,6 +48,7 @@ pub fn objects(resources: Vec<Resource>) -> Vec<StoredObject> {
             let address = block.with_key(instance.index_key.map(Into::into));
             relative.note(objects.len(), instance.depends_on.unwrap_or_default());
             objects.push(StoredObject {
+                moved_from: None,
                 values: values::of(instance.attributes, sensitive(instance.sensitive_attributes)),
                 address,
                 deposed: instance.deposed.filter(|key| !key.is_empty()),

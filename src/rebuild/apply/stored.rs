@@ -22,11 +22,12 @@ impl Stored {
         let moves = Moves::new(graph.config, graph.release);
         let mut has_moves = false;
         let mut renamed = |state: &State| {
-            let mut state = state.clone();
-            for object in state.objects.iter_mut().filter(|_| !state.refreshed) {
-                has_moves |= moves.follow(&mut object.address);
+            let mut renamed = state.clone();
+            for (object, old) in renamed.objects.iter_mut().zip(&state.objects).filter(|_| !state.refreshed) {
+                object.moved_from = moves.follow(&mut object.address).then(|| old.address.clone().into());
+                has_moves |= object.moved_from.is_some();
             }
-            state
+            renamed
         };
         let mut best = renamed(states.iter().max_by_key(|state| (state.refreshed, records_cbd(state)))?);
         let refresh = match (best.refreshed, records_cbd(&best)) {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::providers::Identity;
 use super::wiring::{END, ITEMS, START};
 use super::{ConfigGraph, Kind, Vertex};
+use crate::evidence::Reason;
 use crate::model::config::ItemKind;
 use crate::providers::relations::provider_name;
 use crate::terraform::address::{Address, Node, Object, Phase, join, provider_type};
@@ -91,6 +92,11 @@ impl ConfigGraph<'_> {
             (object, Some(module)) => module.by_name.get(&object.to_string()).map(|item| first + ITEMS + item),
             (object, None) => self.extra(call, Kind::Unseen(Box::new(object.clone()))),
         }
+    }
+
+    /// The provider configuration that a block uses.
+    pub fn provider_of(&self, block: u32) -> Option<u32> {
+        self.arcs_from(block).iter().find(|arc| arc.reason == Reason::Provider).map(|arc| arc.to)
     }
 
     /// The configurations of a resource's provider in its module and those above, the nearest default one first.

@@ -73,6 +73,35 @@ fn a_name_that_stays_becomes_a_prefix_of_a_valid_length() {
 }
 
 #[test]
+fn what_has_no_name_can_still_meet_its_old_object() {
+    for (kind, stored, arguments, clashes) in [
+        ("aws_subnet", json!({ "cidr_block": "10.0.1.0/24" }), "cidr_block = \"10.0.1.0/24\"", true),
+        ("aws_subnet", json!({ "cidr_block": "10.0.1.0/24" }), "cidr_block = \"10.0.2.0/24\"", false),
+        ("aws_security_group_rule", json!({ "cidr_blocks": ["a", "b"] }), "cidr_blocks = [\"b\", \"c\"]", true),
+        ("aws_security_group_rule", json!({ "cidr_blocks": ["a"] }), "cidr_blocks = [\"c\"]", false),
+        (
+            "aws_iam_user_policy_attachment",
+            json!({ "user": "u", "policy_arn": "p" }),
+            "user = \"u\"\npolicy_arn = \"p\"",
+            true,
+        ),
+        (
+            "aws_iam_user_policy_attachment",
+            json!({ "user": "u", "policy_arn": "p" }),
+            "user = \"u\"\npolicy_arn = \"q\"",
+            false,
+        ),
+    ] {
+        let it = format!("{kind}.it");
+        let state = state(&[object(&it, stored, &[]), object("a_b.probe!", json!({ "id": "p" }), &[&it])]);
+        let error = format!("Error: Cycle: a_b.probe (destroy), {it} (destroy), {it}");
+        let fixes = first(&[&error, &state], &format!("resource \"{kind}\" \"it\" {{\n{arguments}\n}}\n")).fixes;
+        let rank = fixes.iter().position(|fix| fix.summary.starts_with("Add create_before_destroy")).unwrap();
+        assert_eq!((rank > 0, fixes[rank].summary.contains("a duplicate of")), (clashes, clashes), "{arguments}");
+    }
+}
+
+#[test]
 fn a_target_takes_along_the_user_of_what_it_replaces() {
     let state = state(&[
         object("a_b.route", json!({ "id": "route-1" }), &[]),

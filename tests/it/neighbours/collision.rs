@@ -202,6 +202,11 @@ fn state_shows_which_resource_has_the_name() {
     assert!(written(&renamed, 0).contains("from = aws_iam_role.old"));
     let twice = with(&[named("aws_iam_role.twin", "deploy")], &format!("{ROLE}{}", ROLE.replace("app", "twin")));
     assert_eq!(collision(&twice).cause, Some("duplicate"));
+    let plan = "Terraform will perform the following actions:\n\n  # aws_iam_role.app will be created\n  \
+                + resource \"aws_iam_role\" \"app\" {\n      + name = \"deploy\"\n    }\n\nPlan: 1 to add, 0 to change, 0 to destroy.\n";
+    let (stored, config) =
+        (state(&[named("aws_iam_role.twin", "deploy")]), format!("{ROLE}{}", ROLE.replace("app", "twin")));
+    assert_eq!(collision(&only(&[plan, ERROR, &stored], &[("main.tf", &config)])).cause, Some("duplicate"));
     assert_eq!(collision(&with(&[named("aws_iam_role.gone", "other")], ROLE)).cause, Some("not-in-state"));
 }
 

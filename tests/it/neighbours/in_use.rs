@@ -51,6 +51,20 @@ fn the_log_tells_the_object_by_its_id() {
 }
 
 #[test]
+fn objects_that_share_an_id_are_told_by_their_types() {
+    let log = "aws_db_subnet_group.web: Destroying... [id=web]\naws_iam_role.web: Destroying... [id=web]\n\
+               Error: deleting RDS Subnet Group (web): Cannot delete it, as a database instance is still using it.\n";
+    assert_eq!(in_use(&only(&[log], &[])).address.as_deref(), Some("aws_db_subnet_group.web"));
+}
+
+#[test]
+fn an_object_whose_block_was_renamed_is_moved() {
+    let config = format!("{GROUP}{LISTENER}").replace("\"web\" {", "\"api\" {").replace(".web.", ".api.");
+    let finding = with("", &[group(""), listener("aws_lb_target_group.web")], &config);
+    assert!(written(&finding, 0).contains("from = aws_lb_target_group.web\n  to   = aws_lb_target_group.api"));
+}
+
+#[test]
 fn a_replacement_creates_first_under_a_free_name() {
     let finding = with("", &[group(""), listener("aws_lb_target_group.web")], &format!("{GROUP}{LISTENER}"));
     assert_eq!(in_use(&finding).cause, Some("destroy-before-create"));

@@ -64,7 +64,7 @@ pub fn held_names(roles: &Roles, before: &Facts, run: &Facts) -> Vec<(Address, C
         let (subject, is_renewed) = ((&*instance.address, instance.object), |it: &Address| renewed.contains(it));
         Some((
             subject.0.clone(),
-            create_first::needs_held_name(roles.context, evaluator.as_ref(), subject, is_renewed)?,
+            create_first::meets_old_object(roles.context, evaluator.as_ref(), subject, is_renewed)?,
         ))
     };
     let by_block = reordered(before, run, true).into_iter().into_group_map_by(|instance| instance.block);

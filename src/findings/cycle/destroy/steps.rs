@@ -79,13 +79,13 @@ fn add_cbd(roles: &Roles, blocks: &[Address], run: Option<&Facts>, fix: &mut Fix
             fix.assumptions.extend(roles.loses_any(blocks).then_some(Assumption::CbdTakesEffect));
             let evaluator = context.config.map(Evaluator::new);
             let replaced = roles.destroyed_first.iter().filter(|block| roles.is_replaced(block));
-            let held = |block| create_first::needs_held_name(context, evaluator.as_ref(), (block, None), |_| false);
+            let held = |block| create_first::meets_old_object(context, evaluator.as_ref(), (block, None), |_| false);
             replaced.filter_map(|block| Some((block.clone(), held(block)?))).collect()
         }
     };
     let may_rename = |block: &Address| roles.can_edit(block) && !run.is_some_and(|run| keeps_any(run, block));
     let CreateFirst { edits, prefixed, held } = CreateFirst::new(context, blocks, held, may_rename);
-    fix.effects.harms.extend(effects::harm(held, Harm::TakesHeldName));
+    fix.effects.harms.extend(effects::harm(held, |held| create_first::clash(context, held)));
     let edited = blocks.iter().chain(prefixed.iter().map(|(block, _)| block)).unique().cloned().collect_vec();
     fix.remedy.actions.push(Action::AddCbd { blocks: blocks.to_vec(), prefixed });
     add_edits(roles, &edited, edits, fix)
