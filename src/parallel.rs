@@ -2,11 +2,23 @@
 
 use rayon::prelude::*;
 
+/// Fewer values than this are freed sooner than a thread is started.
+pub const MANY: usize = 500;
+
 /// Frees something large while the caller goes on. A browser has no second thread to do it.
 pub fn drop_aside(large: impl Send + 'static) {
     if cfg!(not(target_arch = "wasm32")) {
         rayon::spawn(|| drop(large));
     }
+}
+
+/// Both results. Threads are started only for work that `is_large`.
+pub fn both<A: Send, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large { rayon::join(first, second) } else { (first(), second()) }
 }
 
 /// The results, in order. Starting threads would take longer than most single items do.

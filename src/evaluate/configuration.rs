@@ -9,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expression::{Names, Scope};
 use super::variables::Settings;
-use super::{Budget, Data, Instance, Origin, Value};
+use super::{Budget, Data, Expanded, Instance, Origin, Value};
 use crate::graph::Digraph;
 use crate::model::config::{Config, Item, ItemKind, Module, Reference};
 use crate::model::syntax::{Block, Body, Expr, Step};
+use crate::parallel;
 use crate::read::config::syntax;
 use crate::source::Span;
 use crate::terraform::address::{Address, ModuleStep, Object, join};
@@ -42,6 +43,8 @@ pub struct Evaluator<'a> {
     /// The root module first.
     modules: RefCell<Vec<Rc<ModuleInstance<'a>>>>,
     modules_by_address: RefCell<FxHashMap<Arc<Address>, Option<u32>>>,
+    /// By the names of the calls that lead to them.
+    pub(super) module_instances: RefCell<FxHashMap<String, Vec<Expanded>>>,
     /// By the caller and its `module` block.
     calls: OnceCell<FxHashMap<(u32, u32), u32>>,
     /// By `module` block.
@@ -66,9 +69,9 @@ impl ModuleInstance<'_> {
     }
 }
 
-pub(super) struct Memo<K>(RefCell<FxHashMap<K, Value>>);
+pub(super) struct Memo<K: Send + 'static>(RefCell<FxHashMap<K, Value>>);
 
-impl<K: Clone + Eq + Hash> Memo<K> {
+impl<K: Clone + Eq + Hash + Send + 'static> Memo<K> {
     fn new() -> Memo<K> {
         Memo(RefCell::default())
     }
@@ -85,6 +88,14 @@ impl<K: Clone + Eq + Hash> Memo<K> {
     }
 }
 
+impl<K: Send + 'static> Drop for Memo<K> {
+    fn drop(&mut self) {
+        if self.0.get_mut().len() > parallel::MANY {
+            parallel::drop_aside(self.0.take());
+        }
+    }
+}
+
 impl<'a> Evaluator<'a> {
     pub fn new(config: &'a Config) -> Evaluator<'a> {
         let root = config.module(0).map(|module| Rc::new(ModuleInstance { call: 0, module, caller: None }));
@@ -95,6 +106,7 @@ impl<'a> Evaluator<'a> {
             settings: OnceCell::new(),
             modules: RefCell::new(Vec::from_iter(root)),
             modules_by_address: RefCell::default(),
+            module_instances: RefCell::default(),
             calls: OnceCell::new(),
             fed_back: RefCell::default(),
             values: Memo::new(),

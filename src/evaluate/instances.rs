@@ -11,6 +11,7 @@ use crate::model::config::{Item, ItemKind, Repetition};
 use crate::terraform::address::{Address, Key, ModuleStep, Object};
 
 /// An instance that a block asks for. Where keys are not known, one with [`Key::Unknown`] stands for any number.
+#[derive(Clone)]
 pub struct Expanded {
     pub instance: Arc<Instance>,
     /// Made from the `count` and `for_each` that are not known.
@@ -30,8 +31,14 @@ impl Evaluator<'_> {
     }
 
     fn expand(&self, block: &Address) -> Option<Vec<Expanded>> {
-        let mut level: Option<Vec<Expanded>> = None;
-        for name in names(block) {
+        let calls = block.module.iter().map(|step| step.name.as_str());
+        let path = calls.take(block.places() - 1).collect_vec();
+        let known = self.module_instances.borrow().get(&path.join(".")).cloned();
+        let (skipped, mut level) = (known.as_ref().map_or(0, |_| path.len()), known);
+        for (depth, name) in names(block).enumerate().skip(skipped) {
+            if let Some(calls) = level.as_ref().filter(|_| depth == path.len() && skipped == 0) {
+                self.module_instances.borrow_mut().insert(path.join("."), calls.clone());
+            }
             let inside = |call: Expanded| Some((self.inside(&call.instance)?, call.unknown_by));
             let modules = level.map_or(Some(vec![(0, None)]), |calls| calls.into_iter().map(inside).collect())?;
             let mut instances = Vec::new();

@@ -114,7 +114,8 @@ pub fn meets_old_object(
     is_renewed: impl Fn(&Address) -> bool,
 ) -> Option<Certainty> {
     let type_name = address.type_name()?;
-    let (naming, keys) = (context.providers.naming(type_name), context.providers.keys(type_name));
+    let naming = context.providers.naming(type_name);
+    let keys = evaluator.map(|_| context.providers.keys(type_name)).unwrap_or_default();
     if naming.is_none() && keys.is_empty() {
         return None;
     }

@@ -146,6 +146,9 @@ impl<'a> Before<'a> {
         let reads = sure.changes.iter().filter(|change| change.action == Action::Read);
         let read: FxHashSet<_> = reads.filter_map(|change| change.address.as_ref()).collect();
         self.stored.state.objects.retain(|object| !read.contains(&object.address));
+        if self.attributes.len() > parallel::MANY {
+            parallel::drop_aside((self.attributes, self.current));
+        }
         self.stored
     }
 }

@@ -70,8 +70,9 @@ impl Providers {
     /// Sets of arguments in which no two objects can agree, whatever their names. One holds only if its first is set.
     pub fn keys(&self, type_name: &str) -> Vec<Vec<&str>> {
         let listed: Vec<_> = KEYS.rows(type_name).collect();
-        let joining = self.resource(type_name).filter(|_| listed.is_empty() && arguments::only_joins(type_name));
-        let Some(schema) = joining.filter(|_| NAMES.rows(type_name).next().is_none()) else { return listed };
+        let only_joins =
+            listed.is_empty() && arguments::only_joins(type_name) && NAMES.rows(type_name).next().is_none();
+        let Some(schema) = only_joins.then(|| self.resource(type_name)).flatten() else { return listed };
         vec![schema.attributes.iter().filter(|it| it.required).map(|it| &*it.name).collect()]
     }
 

@@ -33,7 +33,11 @@ impl Tool {
     /// only OpenTofu leaves.
     pub(crate) fn that_wrote(text: &str) -> Tool {
         let marks = ["registry.opentofu.org/", " (expand, ", "\"tofu init\""];
-        if marks.iter().any(|mark| text.contains(mark)) { Tool::OpenTofu } else { Tool::Terraform }
+        if marks.iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some()) {
+            Tool::OpenTofu
+        } else {
+            Tool::Terraform
+        }
     }
 }
 

@@ -101,7 +101,8 @@ fn rename_nodes(edges: &mut [Edge], mut new_id: impl FnMut(u32) -> u32) {
 /// Edges with the same ends go together or not at all. Leaves the edges sorted by their ends.
 fn merge_parallel(Problem { edges, costs, .. }: &mut Problem, shared: &[bool], choice: &mut Choice) {
     let ends = |edge: &Edge| u64::from(edge.from) << 32 | u64::from(edge.to);
-    edges.sort_unstable_by_key(ends);
+    // They are mostly in order already, which a stable sort makes use of.
+    edges.sort_by_key(ends);
     for parallel in edges.chunk_by_mut(|a, b| ends(a) == ends(b)) {
         // Permanent edges first, then those with a cause of their own.
         parallel.sort_unstable_by_key(|edge| (edge.entry(shared), edge.cause));

@@ -10,11 +10,14 @@ use super::found::{Found, Looks};
 use super::text::{Brackets, Wrapped};
 use super::{inconclusive, past_limit, plan, run_hints, state, unreadable};
 use crate::error::Error;
-use crate::limits;
 use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 use crate::terraform::release::Tool;
+use crate::{limits, parallel};
 use outline::Outline;
+
+/// Past this, a second thread saves more than it takes to start.
+const LARGE_BYTES: usize = 100_000;
 
 /// What is left to do with a JSON object.
 pub enum Outcome {
@@ -32,13 +35,19 @@ pub enum Outcome {
 
 /// Reads the object that `text` starts with.
 pub fn read(text: &str, found: &mut Found) -> Result<Outcome, Error> {
-    let outline = Outline::of(text);
+    let input = found.input;
+    // A large state file is read while it is still being told from other kinds.
+    let is_likely_state = text.len() > LARGE_BYTES && text[1..].trim_ascii_start().starts_with("\"version\"");
+    let ((outline, nesting), early_state) = parallel::both(
+        is_likely_state,
+        || (Outline::of(text), is_likely_state.then(|| check_nesting(input, text))),
+        || is_likely_state.then(|| state::file(input, text).ok()).flatten(),
+    );
     if let Some(message) = outline.whole().ok().and_then(|text| message(text, &outline)) {
         return Ok(message);
     }
     let has_any = |keys: &[&str]| keys.iter().any(|key| outline.has(key));
     let is_numbered = outline.get::<u32>("version").is_some() || outline.has("lineage");
-    let input = found.input;
     if outline.has("encrypted_data") && outline.has("meta") {
         let remedy = "Give what `tofu state pull` or `tofu show -json PLAN` prints instead.";
         return Err(inconclusive(input, "it is an encrypted state or plan", remedy));
@@ -49,7 +58,10 @@ pub fn read(text: &str, found: &mut Found) -> Result<Outcome, Error> {
         let remedy = "Give what `terraform state pull` prints instead.";
         return Err(inconclusive(input, "it only says where the state is kept", remedy));
     } else if is_numbered && has_any(&["lineage", "terraform_version", "resources", "modules"]) {
-        found.state(state::file(input, checked(input, "state", text, &outline)?)?);
+        found.state(match early_state.filter(|_| matches!(nesting, Some(Ok(())))) {
+            Some(state) => state,
+            None => state::file(input, checked(input, "state", text, &outline)?)?,
+        });
     } else if has_any(&["resource_changes", "planned_values", "prior_state"]) {
         read_plan(checked(input, "plan", text, &outline)?, &outline, found)?;
     } else if outline.has("provider_schemas") {

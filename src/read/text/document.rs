@@ -38,7 +38,13 @@ pub fn indented(source: &mut impl BufRead, input: &str) -> Result<Vec<u8>, Error
     let (mut bytes, mut source) = (b"{\n".to_vec(), source.take(DOCUMENT_BYTES));
     let unreadable = |error| unreadable(input, error);
     while let Some(&first @ (b' ' | b'}')) = source.fill_buf().map_err(unreadable)?.first() {
-        make_room(&mut bytes, USUAL_LINE_BYTES, DOCUMENT_BYTES);
+        // The whole lines in the buffer that another indented one follows, and then one more.
+        let buffer = source.fill_buf().map_err(unreadable)?;
+        let starts = memchr::memchr_iter(b'\n', buffer).map(|end| end + 1);
+        let length = starts.take_while(|&start| first == b' ' && buffer.get(start) == Some(&b' ')).last().unwrap_or(0);
+        make_room(&mut bytes, length + USUAL_LINE_BYTES, DOCUMENT_BYTES);
+        bytes.extend_from_slice(&buffer[..length]);
+        source.consume(length);
         source.read_until(b'\n', &mut bytes).map_err(unreadable)?;
         if first == b'}' {
             break;
@@ -103,6 +109,7 @@ impl Brackets {
             rest = after;
             match byte {
                 b'"' => rest = after_string(rest),
+                b'\n' => rest = after_indentation(rest),
                 b'{' | b'[' => {
                     self.depth += 1;
                     self.deepest = self.deepest.max(self.depth);
@@ -112,6 +119,13 @@ impl Brackets {
             }
         }
     }
+}
+
+fn after_indentation(mut rest: &[u8]) -> &[u8] {
+    while let Some(after) = rest.strip_prefix(b"    ") {
+        rest = after;
+    }
+    rest
 }
 
 fn after_string(mut rest: &[u8]) -> &[u8] {

@@ -63,8 +63,8 @@ impl Facts<'_> {
         let (actions, _) = self.one_of_each_class();
         let mut cycles = Vec::new();
         for chance in self.chance..self.chance + RUNS {
-            let facts = Facts { chance, ..self.clone() };
-            let graph = ApplyGraph::new(&facts, actions.clone(), limits::REBUILT_EDGES)?;
+            let other_run = (chance != self.chance).then(|| Facts { chance, ..self.clone() });
+            let graph = ApplyGraph::new(other_run.as_ref().unwrap_or(self), actions.clone(), limits::REBUILT_EDGES)?;
             for members in graph.components() {
                 let actions = members.iter().filter_map(|&node| graph.action(node));
                 cycles.push(actions.map(|action| self.instances[action.instance].block).collect());

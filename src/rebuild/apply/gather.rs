@@ -1,10 +1,9 @@
 //! Turns state and plan into facts.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Blocks;
 use super::facts::{Facts, Fate, Instance};
@@ -20,13 +19,13 @@ use crate::terraform::refresh::Refresh;
 pub struct Gathering<'a> {
     blocks: &'a Blocks<'a>,
     refresh: Refresh,
-    instances: BTreeMap<Arc<Address>, Instance<'a>>,
+    instances: FxHashMap<Arc<Address>, Instance<'a>>,
 }
 
 impl<'a> Gathering<'a> {
     /// Everything in state, with nothing to do but destroy what is left over.
     pub fn new(blocks: &'a Blocks<'a>, state: &'a State, refresh: Refresh) -> Gathering<'a> {
-        let mut gathering = Gathering { blocks, refresh, instances: BTreeMap::new() };
+        let mut gathering = Gathering { blocks, refresh, instances: FxHashMap::default() };
         let release = blocks.graph.release;
         let refresh_may_drop_cbd = release.has(Switch::StateRecordsCbd)
             && !release.has(Switch::RefreshKeepsInheritedCbd)
@@ -127,7 +126,7 @@ impl<'a> Gathering<'a> {
         let mut facts = Facts {
             blocks: self.blocks,
             release: self.blocks.graph.release,
-            instances: self.instances.into_values().collect(),
+            instances: self.instances.into_values().sorted_unstable_by(|a, b| a.address.cmp(&b.address)).collect(),
             refresh: self.refresh,
             cbd_edits: Vec::new(),
             targeted: None,

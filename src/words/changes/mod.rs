@@ -33,7 +33,8 @@ pub fn fix(fix: Fix) -> report::Fix {
     });
     let unnamed = told.iter().skip(MOST_NAMED).take(MOST_NAMED).flat_map(|told| told.notes.first());
     let notes = first().flat_map(|told| &told.notes).chain(unnamed).unique().cloned().chain(shared).collect();
-    let snippet = Some(joined(first().map(|told| &told.snippet), "\n")).filter(|it| !it.is_empty() && !is_patched);
+    let named = fix.remedy.changes.iter().take(if is_patched || fix.remedy.is_brief { 0 } else { MOST_NAMED });
+    let snippet = Some(joined(named.filter_map(patched::example).unique(), "\n")).filter(|it| !it.is_empty());
     worded(fix, Advice { summary, notes, snippet }, assumptions::assumption)
 }
 

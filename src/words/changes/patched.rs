@@ -171,10 +171,12 @@ fn separate(block: &str, part: &Part, arguments: &[&str], existing: Existing, is
             holder
         ),
     };
-    Advice { snippet: Some(example(block, part)), ..told(summary, [effect, all.unwrap_or_default(), imports]) }
+    told(summary, [effect, all.unwrap_or_default(), imports])
 }
 
-fn example(block: &str, part: &Part) -> Text {
+/// HCL that shows how to make the change by hand.
+pub fn example(change: &Change) -> Option<Text> {
+    let Change::Separate { holder: block, part, .. } = change else { return None };
     let mut words = block.rsplit('.');
     let (name, type_name) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let set = |block: NewBlock, &(argument, source): &(&str, Source)| match source {
@@ -187,5 +189,5 @@ fn example(block: &str, part: &Part) -> Text {
     };
     let block = part.arguments.iter().fold(NewBlock::new("resource", &[part.sibling, name]), set);
     let has_fields = !part.arguments.iter().any(|it| matches!(it.1, Source::Whole | Source::Element));
-    expression(format!("{}\n", if has_fields { block.line("# ...") } else { block }))
+    Some(expression(format!("{}\n", if has_fields { block.line("# ...") } else { block })))
 }

@@ -221,6 +221,7 @@ fn cost_of(case: &Case, suspect: Suspect, waiter: &Address, awaited: &Address) -
 
 fn fix(case: &Case, leads: &[&Lead]) -> Fix {
     let mut fix = change::advice(leads.iter().map(|lead| propose(case, lead)).collect());
+    fix.remedy.is_brief = case.is_brief;
     if fix.assumptions.is_empty() && case.component.waits.iter().any(|wait| wait.certainty == Certainty::Inferred) {
         fix.assumptions.push(Assumption::GuessedFromNames);
     }

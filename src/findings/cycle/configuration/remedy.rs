@@ -10,6 +10,8 @@ pub struct Remedy {
     pub changes: Vec<Change>,
     /// The directories of the changed modules that have several calls, and how many.
     pub shared_modules: Vec<(String, usize)>,
+    /// It is for one of very many cycles, and needs no example.
+    pub is_brief: bool,
 }
 
 /// References that stand in one argument.
