@@ -8,7 +8,7 @@ use crate::evidence::Certainty;
 use crate::findings::{Context, Harm};
 use crate::model::state::StoredObject;
 use crate::model::syntax::{Attribute, ExprKind};
-use crate::providers::Naming;
+use crate::providers::{Class, Naming, names};
 use crate::terraform::address::Address;
 use crate::terraform::behaviour::Switch;
 
@@ -116,9 +116,6 @@ pub fn meets_old_object(
     let type_name = address.type_name()?;
     let naming = context.providers.naming(type_name);
     let keys = evaluator.map(|_| context.providers.keys(type_name)).unwrap_or_default();
-    if naming.is_none() && keys.is_empty() {
-        return None;
-    }
     let arguments = evaluator.map(|evaluator| evaluator.arguments(address));
     let stored = Value::from(&serde_json::Value::Object(object.map(|it| it.values.attributes()).unwrap_or_default()));
     let Some(arguments) = arguments.filter(|arguments| !arguments.is_unknown()) else {
@@ -148,7 +145,27 @@ pub fn meets_old_object(
         let mut scopes = arguments.entries()?.keys().filter(|argument| naming.is_scoped_by(argument));
         stay(&[naming.argument]).filter(|_| !scopes.any(|scope| changes(scope) == Some(true)))
     });
-    keys.iter().filter_map(|key| stay(key)).chain(by_name).max()
+    if naming.is_some() || !keys.is_empty() {
+        return keys.iter().filter_map(|key| stay(key)).chain(by_name).max();
+    }
+    stay(&likely_key(context, type_name, &arguments, &stored)).map(|_| Certainty::Inferred)
+}
+
+/// For a type that no table lists, the arguments that its `id` is made of. Without the id, those that replace it.
+fn likely_key<'v>(context: &Context, type_name: &str, arguments: &'v Value, stored: &Value) -> Vec<&'v str> {
+    let given = arguments.entries().into_iter().flatten().map(|(name, _)| &**name);
+    let Some(id) = stored.field("id").and_then(Value::as_text) else {
+        let forcing = given.filter(|name| context.providers.replaces(type_name, name) == Some(true)).collect_vec();
+        let is_required =
+            |name: &&str| context.providers.attribute(Class::Resource, type_name, name).is_some_and(|it| it.required);
+        let is_real = names::trigger_argument(type_name).is_none() && !type_name.starts_with("tls_");
+        return if is_real && forcing.iter().any(is_required) { forcing } else { Vec::new() };
+    };
+    let old = |name: &str| stored.field(name).and_then(Value::as_text).filter(|text| !text.is_empty());
+    let parts = given.filter(|name| old(name).is_some_and(|text| id.contains(text))).collect_vec();
+    // An id that the cloud assigns ends in something of its own.
+    let ends_it = |text: &str| id.strip_suffix(text).is_some_and(|start| !start.ends_with(char::is_alphanumeric));
+    if parts.iter().any(|name| old(name).is_some_and(ends_it)) { parts } else { Vec::new() }
 }
 
 /// The harm of making these instances while their old objects exist.

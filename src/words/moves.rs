@@ -113,7 +113,7 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
         }),
         (!shift.unmatched.is_empty()).then(|| {
             text!(
-                "These moves leave out {blocks}, where <count> is another number than the length of the list. Move \
+                "These moves leave out {blocks}, where <count> is not the length of the list. Move \
                  those instances too, or they change.",
                 blocks = listed(&shift.unmatched)
             )

@@ -185,6 +185,11 @@ fn a_shifted_list_is_a_warning() {
     assert_eq!(warnings(&queues("red green blue"), &queues("red green")), "");
     assert_eq!(warnings(&queues("red green"), &queues("red green blue")), "");
 
+    let ignoring = |names| queues(names).replace("index]\n", "index]\n lifecycle { ignore_changes = [name] }\n");
+    assert!(
+        warnings(&ignoring("red green"), &ignoring("green")).contains("aws_sqs_queue.q[1] will be destroyed though")
+    );
+
     // A user is renamed in place, so the last one goes in the stead of the first.
     let users = |names| queues(names).replace("aws_sqs_queue", "aws_iam_user");
     let warning = warnings(&users("red green blue"), &users("green blue"));

@@ -54,8 +54,7 @@ fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterato
 fn shifted(context: &Context, forecast: &Forecast) -> Vec<Moved> {
     let destroyed = with(forecast, |action| action == Action::Delete || action.replaces()).collect_vec();
     let is_counted = |address: &Address| address.counters().next().is_some();
-    let changes_counted = with(forecast, |action| action == Action::Update || action.replaces()).any(is_counted);
-    if !changes_counted || !destroyed.iter().copied().any(is_counted) {
+    if !destroyed.iter().copied().any(is_counted) {
         return Vec::new();
     }
     let warning = |shift: &Arc<Shift>| {

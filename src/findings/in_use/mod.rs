@@ -107,6 +107,8 @@ fn fate(context: &Context, evaluator: &Evaluator, refused: &objects::Refused) ->
         Some(Action::Delete) if clues.changes().any(|it| !matches!(it.action, Action::Delete | Action::Read)) => {
             Fate::Removed
         }
+        // A plan that only destroys has no user to change first.
+        Some(Action::Delete) if context.config.is_none() => return Some((Fate::Destroyed, Certainty::Inferred)),
         action => {
             let address = refused.object.absolute().filter(|it| context.config.is_some() && !graph.is_hidden(it))?;
             let instances = evaluator.instances(&address.without_keys()).filter(|_| refused.object.is_exact);

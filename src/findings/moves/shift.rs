@@ -25,7 +25,7 @@ pub struct Shift {
     pub labels: BTreeMap<usize, String>,
     /// Where state has the counters that a pending `moved` block renames.
     pub in_state: BTreeMap<Address, Address>,
-    /// Blocks that count over the list with another number of instances, for which no moves are known.
+    /// Blocks that go with the list though their `count` is not its length, for which no moves are known.
     pub unmatched: Vec<Address>,
 }
 

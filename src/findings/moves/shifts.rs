@@ -96,12 +96,11 @@ impl Shifts {
         for mut shift in joined(found) {
             let members = counters.iter().filter(|counter| shift.counters.binary_search(&counter.address).is_ok());
             shift.in_state = members.filter_map(|it| Some((it.address.clone(), it.in_state()?))).collect();
-            let is_left = |counter: &&Counter| {
-                let mut origins = evaluator.iter().flat_map(|it| it.repetition(&counter.address).origins());
-                origins.any(|origin| matches!(origin, Origin::Length(list) if Some(&list) == shift.list.as_ref()))
-            };
-            let left = open.iter().copied().filter(is_left).map(|counter| counter.address.clone());
-            shift.unmatched = left.filter(|address| !shift.counters.contains(address)).collect();
+            let is_left = |counter: &&Counter| evaluator.as_ref().is_some_and(|it| goes_with(it, counter, &shift));
+            let left = counters.iter().filter(is_left).map(|counter| counter.address.clone());
+            let is_counted = |address: &Address| evaluator.iter().any(|it| !it.counted_lists(address).is_empty());
+            shift.unmatched =
+                left.filter(|address| !shift.counters.contains(address) && !is_counted(address)).collect();
             shift.labels = labels(context, &shift).unwrap_or_default();
             shifts.add(shift);
         }
@@ -250,6 +249,15 @@ fn goes_by_position(evaluator: &Evaluator, shift: &Shift, counter: &Counter, all
     shift.moved().all(|(_, new)| new >= shift.new_index.len() || fits(new, new))
         && shift.moved().any(|(old, new)| !fits(old, new))
         && !all.iter().any(|other| reads(counter, other) || reads(other, counter))
+}
+
+/// Whether its `count` is made from the list's length, or it is as long as the list and reads the counters of that.
+fn goes_with(evaluator: &Evaluator, counter: &Counter, shift: &Shift) -> bool {
+    let is_length = |origin: &Origin| matches!(origin, Origin::Length(list) if Some(list) == shift.list.as_ref());
+    let is_moved = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if shift.index_of(source).is_some());
+    evaluator.repetition(&counter.address).origins().iter().any(is_length)
+        || counter.old_length() == Some(shift.new_index.len())
+            && evaluator.arguments(&at(&counter.address, 0)).origins().iter().any(is_moved)
 }
 
 /// Those of the first items, and of the first that moved.

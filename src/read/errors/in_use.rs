@@ -21,7 +21,8 @@ const CHANGING: &str = "creat updat modif writ attaching associating putting pat
 const OTHER: &str = "anotherprocess bind: statelock lockingstate provisionererror errorrunningcommand workspace\" \
                      installprovider downloadmodule anerroroccurred( errorfromserver( prevent_destroy";
 /// The object is only busy, and the same delete will go through later.
-const BUSY: &str = "isbeingupdated isbeingcreated isbeingmodified anotheroperationinprogress";
+const BUSY: &str = "isbeingupdated isbeingcreated isbeingmodified anotheroperationinprogress \
+                    insteadinstate stateupdating statecreating";
 
 pub fn read(error: &Message) -> Option<InUse> {
     let words = error.own_words();

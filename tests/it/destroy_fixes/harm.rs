@@ -78,6 +78,8 @@ fn what_has_no_name_can_still_meet_its_old_object() {
         ("aws_subnet", json!({ "cidr_block": "10.0.1.0/24" }), "cidr_block = \"10.0.1.0/24\"", true),
         ("aws_subnet", json!({ "cidr_block": "10.0.1.0/24" }), "cidr_block = \"10.0.2.0/24\"", false),
         ("aws_security_group_rule", json!({ "cidr_blocks": ["a", "b"] }), "cidr_blocks = [\"b\", \"c\"]", true),
+        ("acme_entry", json!({ "id": "store/web", "key": "web" }), "key = \"web\"", true),
+        ("acme_entry", json!({ "id": "e-0a1b", "key": "web" }), "key = \"web\"", false),
         ("aws_security_group_rule", json!({ "cidr_blocks": ["a"] }), "cidr_blocks = [\"c\"]", false),
         (
             "aws_iam_user_policy_attachment",

@@ -58,6 +58,13 @@ fn objects_that_share_an_id_are_told_by_their_types() {
 }
 
 #[test]
+fn a_plan_that_only_destroys_it_gets_no_edit_of_its_block() {
+    let plan = "Terraform will perform the following actions:\n\n  # aws_lb_target_group.web will be destroyed\n  \
+                - resource \"aws_lb_target_group\" \"web\" {\n    }\n\nPlan: 0 to add, 0 to change, 1 to destroy.\n";
+    assert_eq!(in_use(&only(&[&format!("{plan}{}", error())], &[])).cause, Some("held-outside"));
+}
+
+#[test]
 fn an_object_whose_block_was_renamed_is_moved() {
     let config = format!("{GROUP}{LISTENER}").replace("\"web\" {", "\"api\" {").replace(".web.", ".api.");
     let finding = with("", &[group(""), listener("aws_lb_target_group.web")], &config);
