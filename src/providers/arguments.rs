@@ -111,9 +111,24 @@ pub fn named_after<'a>(schema: &'a Block, type_name: &str) -> &'a [String] {
     by_subject.get(subject_of_type(type_name)).map_or(&[], Vec::as_slice)
 }
 
+/// Whether an argument lists the names that are admitted, which need not exist yet.
+pub fn is_allow_list(path: &str) -> bool {
+    path.rsplit('.').next().is_some_and(|name| name.starts_with("allowed_")) && !is_identifier(path)
+}
+
+/// Whether an argument says what an object is made from, as a snapshot or a source database does.
+pub fn is_source(path: &str) -> bool {
+    path.starts_with("source_") || path.starts_with("snapshot_") || path.starts_with("replicate_source")
+}
+
+/// Whether a type permits something, which is the usual reason for a `depends_on` on it.
+pub fn permits(type_name: &str) -> bool {
+    only_joins(type_name) || ends_with_any(type_name, "access policy project_service registration")
+}
+
 /// Whether an attribute is an address on the network, which a cloud seldom checks.
 pub fn is_host(attribute: &str) -> bool {
-    ends_with_any(attribute, "uri url hostname fqdn endpoint domain_name host")
+    ends_with_any(attribute, "uri url hostname fqdn endpoint domain_name host cname")
 }
 
 /// Whether an argument only words something of its own object, which is often named after another.
@@ -122,6 +137,11 @@ pub fn is_wording(path: &str) -> bool {
         path.rsplit('.').next().unwrap_or(path),
         "prefix suffix label path title display_name friendly_name subject",
     )
+}
+
+/// Whether the alias of a provider says that it is for setting up what the others need.
+pub fn is_for_setup(alias: &str) -> bool {
+    ends_with_any(alias, "admin bootstrap init management master org organization root setup")
 }
 
 pub fn is_endpoint(setting: &str) -> bool {

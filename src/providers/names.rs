@@ -7,6 +7,14 @@ pub fn is_usually_created_first(type_name: &str) -> bool {
     ENDINGS.split_whitespace().any(|ending| type_name.ends_with(ending))
 }
 
+/// Whether the provider may give back a name in another spelling: without its last dot, or in lower case.
+pub fn may_respell(type_name: &str, name: &str) -> bool {
+    const LOWER_CASE: &str =
+        "aws_db_ aws_docdb_ aws_elasticache_ aws_memorydb_ aws_neptune_ aws_rds_ aws_redshift_ aws_route53_";
+    name.ends_with('.')
+        || name.contains(char::is_uppercase) && LOWER_CASE.split(' ').any(|it| type_name.starts_with(it))
+}
+
 /// The argument whose only purpose is to have the resource replaced when it changes. No API stands behind it.
 pub fn trigger_argument(type_name: &str) -> Option<&'static str> {
     match type_name {

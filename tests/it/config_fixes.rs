@@ -175,6 +175,26 @@ fn a_value_keeps_what_its_variable_made_of_it() {
     }
 }
 
+#[test]
+fn a_map_is_not_split_where_the_entry_is_still_needed() {
+    let map = "locals {\n  net = { vpc = \"v\", subnet = x.s.id }\n}\n";
+    let call =
+        "module \"m\" {\n  source = \"./m\"\n  net = local.net\n}\n".to_owned() + &block("s", "vpc_id = module.m.id");
+    let module = |kind: &str| {
+        format!("variable \"net\" {{ type = {kind} }}\noutput \"id\" {{ value = x.v.id }}\n")
+            + &block("v", "v = var.net.vpc")
+    };
+    let later = "locals {\n  all = merge(local.net, var.more)\n}\nvariable \"more\" {}\noutput \"o\" { value = local.all.subnet }\n";
+    for (users, module, is_split) in [
+        (call.clone(), module("any"), true),
+        (call, module("object({ vpc = string, subnet = string })"), false),
+        (block("s", "v = local.all.vpc") + later, String::new(), false),
+    ] {
+        let fixes = fixes(&[("main.tf", &format!("{map}{users}")), ("m/main.tf", &module)]);
+        assert_eq!(fixes.iter().any(|fix| fix.summary.starts_with("Split")), is_split, "{users}{module}");
+    }
+}
+
 fn cluster_call(source: &str, settings: &str) -> String {
     format!("module \"m\" {{\n  source = \"{source}\"\n  subnet_id = x.a.id\n  {settings}\n}}\n")
 }

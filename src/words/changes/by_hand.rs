@@ -193,6 +193,11 @@ fn find_reference(waiter: &Address, targets: &[String], hints: &Hints) -> Advice
         true => text!("If it takes only one entry of {all}, make that entry a local value of its own.", all),
         false => general,
     };
+    let backwards = backwards.or_else(|| {
+        let is_between_resources = waiter.is_resource() && targets.iter().all(|it| Address::parse(it).is_resource());
+        (is_between_resources && targets != [waiter.block()])
+            .then(|| text!("Look first for a depends_on at either end: dropping one loses no value."))
+    });
     told(summary, backwards.into_iter().chain(built).chain(parts).chain([general]))
 }
 

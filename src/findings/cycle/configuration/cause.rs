@@ -113,7 +113,7 @@ fn module_wiring(component: &Component, shown: &[u32]) -> Option<Told> {
     let crosses =
         |node: &&Node| matches!(node.address.object, Object::Variable(_) | Object::Output(_) | Object::Module);
     let node = |index: u32| &component.nodes[index as usize];
-    let is_border = |node: &&Node| crosses(node) && !node.address.module.is_empty();
+    let is_border = |node: &&Node| crosses(node) && !node.address.module.is_empty() && node.phase != Phase::Validation;
     let mut borders = shown.iter().map(|&index| node(index)).filter(is_border).collect_vec();
     if borders.is_empty() {
         borders.extend(component.nodes.iter().filter(is_border));

@@ -2,13 +2,16 @@
 //! fewer lines win unless the one line is structural.
 
 pub const REUSE: u32 = 120;
-pub const NARROW: u32 = 120;
+/// It keeps the wait for what the value comes from, which a repeated value does not.
+pub const NARROW: u32 = 112;
 pub const ALIAS: u32 = 122;
 pub const BUILD: u32 = 124;
 pub const DEPENDS_ON: u32 = 134;
 pub const SEPARATE: u32 = 138;
+/// It waits for something that permits, as is usual.
+pub const USUAL_DEPENDS_ON: u32 = 140;
 pub const SPLIT: u32 = 145;
-/// Its author wrote a comment on why it is there.
+/// Its author wrote a comment on why it is there, or picked out one instance.
 pub const EXPLAINED_DEPENDS_ON: u32 = 155;
 pub const DROP_LABEL: u32 = 160;
 /// The value is kept, but an order that may have mattered is not.

@@ -8,10 +8,10 @@ use super::site::Site;
 use crate::findings::Context;
 use crate::graph::{Component, Digraph};
 use crate::model::config::{Config, ItemKind, ReferenceId, Role};
-use crate::model::syntax::ExprKind;
+use crate::model::syntax::{Attribute, ExprKind};
 use crate::providers::arguments::{self, Need};
 use crate::providers::relations::Relation;
-use crate::providers::{Kind, Part};
+use crate::providers::{self, Kind, Part};
 use crate::terraform::address::{Address, Object, Phase};
 
 /// A value is followed through this many references.
@@ -116,18 +116,34 @@ impl<'a> Flow<'a> {
         self.sources(read).into_iter().find(|back| names_holder(back) && is_meant(back) && is_link(back))
     }
 
+    fn producing_types(&self, producers: &[Site<'a>]) -> Vec<&'a str> {
+        producers.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect()
+    }
+
+    /// Whether the value ends up in an argument that is named after the type that it comes from.
+    pub fn is_meant(&self, site: &Site<'a>) -> bool {
+        let types = self.producing_types(&self.producers(site));
+        self.consumers(site).iter().any(|consumer| is_named_after_any(consumer, &types))
+    }
+
+    /// Whether the value is an address on the network.
+    pub fn reads_address(&self, site: &Site<'a>) -> bool {
+        let is_address = |name: &str| arguments::is_host(name) || name.ends_with("address") || name.ends_with("_ip");
+        self.producers(site).iter().map(|it| it.attribute().is_some_and(is_address)).all_equal_value() == Ok(true)
+    }
+
     /// The strongest need among the uses of the value.
     pub fn need(&self, site: &Site<'a>) -> Need {
         let producers = self.producers(site);
-        let types = producers.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect_vec();
+        let types = self.producing_types(&producers);
         let all_read =
             |is: fn(&str) -> bool| !producers.is_empty() && producers.iter().all(|it| it.attribute().is_some_and(is));
         let (is_host, is_name) = (all_read(arguments::is_host), all_read(arguments::is_given_name));
         let need = |consumer: &Site| {
             let argument = &consumer.reference.argument;
-            let is_meant =
-                consumer.managed_type().is_some() && types.iter().any(|it| arguments::is_named_after(argument, it));
+            let is_meant = is_named_after_any(consumer, &types);
             match self.own_need(consumer) {
+                Need::Link if is_name && arguments::is_allow_list(argument) => Need::Mention,
                 // As with `queue_url` and `task_definition`, though most URLs and definitions are text.
                 Need::Mention if is_meant && !argument.contains('.') && arguments::need(argument) == Need::Mention => {
                     Need::Link
@@ -156,7 +172,8 @@ impl<'a> Flow<'a> {
             return Need::Unknown;
         }
         if site.reference.role != Role::Argument {
-            return if site.reference.role == Role::Repetition { Need::Mention } else { Need::Link };
+            let is_text = site.reference.role == Role::Repetition && !links_by_items(site);
+            return if is_text { Need::Mention } else { Need::Link };
         }
         let Some(type_name) = site.managed_type().filter(|_| by_name == Need::Unknown) else {
             // A data source looks up what it is given.
@@ -185,6 +202,11 @@ impl<'a> Flow<'a> {
         let all = pairs.map(|(user, source)| Relation::between(user, source)).collect_vec();
         let mut firmest = [Relation::Refers, Relation::LeadsTo, Relation::Reversed].into_iter();
         firmest.find(|relation| all.contains(relation)).unwrap_or(Relation::Unknown)
+    }
+
+    /// What the provider says of the argument that it stands in.
+    pub fn argument(&self, site: &Site) -> Option<&'a providers::Attribute> {
+        self.context.providers.resource(site.managed_type()?)?.get(&site.reference.argument)
     }
 
     /// The part of a resource that it stands in, if that could be a resource of its own.
@@ -238,6 +260,19 @@ pub fn path(site: &Site) -> String {
         ItemKind::Output if site.reference.role == Role::Argument => site.item.name.clone(),
         _ => argument.clone(),
     }
+}
+
+fn is_named_after_any(consumer: &Site, types: &[&str]) -> bool {
+    consumer.managed_type().is_some()
+        && types.iter().any(|it| arguments::is_named_after(&consumer.reference.argument, it))
+}
+
+/// Whether the items of a `for_each` go into an argument that takes an id.
+fn links_by_items(site: &Site) -> bool {
+    site.declared().is_some_and(|holder| {
+        let takes_item = |it: &Attribute| holder.text(it.value.span).starts_with("each.value");
+        holder.block.body.attributes.iter().any(|it| takes_item(it) && arguments::is_identifier(&it.name))
+    })
 }
 
 fn hands_on(site: &Site) -> bool {

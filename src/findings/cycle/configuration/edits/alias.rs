@@ -20,7 +20,7 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let (provider, name) = (site.declared()?, own.split('.').next()?);
     let (users, path) = (flow.component.nodes.iter(), &site.config.calls[site.id.call as usize].path);
     let (mut blocks, depth) = (Vec::new(), Address::parse(&site.holder()).module.len());
-    let mut has_others = false;
+    let (mut has_others, mut makes_others) = (false, false);
     for address in users.map(|node| &node.address).filter(|it| it.is_resource()).unique_by(|it| it.block()) {
         let block = Declared::find(site.config, address)?;
         let inner = address.module.get(depth).map(|call| format!("module.{}", call.name));
@@ -32,9 +32,9 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
             }
             used if used == own && address.module_path() == *path => blocks.push(block),
             "time" => {}
-            // What another provider makes in between needs these blocks where they are.
-            used if used == own || address.is_managed() => return None,
-            _ => has_others = true,
+            used if used == own => return None,
+            used if used.split('.').next() == Some(name) => {}
+            _ => (has_others, makes_others) = (true, makes_others || address.is_managed()),
         }
     }
     let blocks = blocks.into_iter().unique_by(|block| &block.item.name).collect_vec();
@@ -43,6 +43,8 @@ pub fn propose<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let kept = settings(&provider).into_iter().filter(|(name, _)| !left_out.iter().any(|it| it == name)).collect_vec();
     let (alias, added, left_out) = match existing(flow, site, &provider, (&kept, &left_out), &blocks) {
         Some(alias) => (alias, Edits::default(), Vec::new()),
+        // What another provider makes in between needs these blocks where they are.
+        None if makes_others => return None,
         None => {
             let schema = flow.context.providers.schema(Class::Provider, name)?;
             let is_needed =
@@ -92,8 +94,8 @@ fn settings<'b>(provider: &'b Declared) -> Vec<(&'b str, Span)> {
     all.filter(|(name, _)| *name != "alias").sorted_by_key(|(_, span)| *span).collect()
 }
 
-/// The configuration that is most like this one, or that the blocks next to `users` have. Its settings agree, unless it has
-/// values of its own for those in the loop.
+/// The configuration that is most like this one, or that the blocks next to `users` have. It must lead to the same place:
+/// it has the same settings and no others, or values of its own for those in the loop, or a name that says so.
 fn existing(
     flow: &Flow,
     site: &Site,
@@ -112,12 +114,17 @@ fn existing(
         let theirs = settings(&other);
         let same =
             |&(name, span): &(&str, Span)| theirs.iter().find(|it| it.0 == name).map(|it| words(it.1) == words(span));
+        let is_elsewhere = kept.iter().any(|it| arguments::is_endpoint(it.0) && same(it) != Some(true));
+        let has_own_values = !is_elsewhere && left_out.iter().all(|it| other.block.body.value(it).is_some());
+        let agrees = !is_elsewhere && kept.iter().all(|setting| same(setting) != Some(false));
+        let has_more = theirs
+            .iter()
+            .any(|(name, _)| !kept.iter().any(|it| it.0 == *name) && !left_out.iter().any(|it| it == name));
+        let is_for_setup = name.split_once('.').is_none_or(|(_, alias)| arguments::is_for_setup(alias));
         let is_usable = other.block.labels == provider.block.labels
             && other.block.body.value("for_each").is_none()
             && !flow.leads_in(site, &other.item.name)
-            && (neighbours.contains(&name)
-                || left_out.iter().all(|it| other.block.body.value(it).is_some())
-                || kept.iter().all(|setting| same(setting) != Some(false)));
+            && (neighbours.contains(&name) || has_own_values || agrees && (!has_more || is_for_setup));
         let likeness =
             (neighbours.contains(&name), kept.iter().filter_map(same).count(), std::cmp::Reverse(theirs.len()));
         is_usable.then(|| (likeness, name.to_owned()))

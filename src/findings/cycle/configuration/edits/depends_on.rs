@@ -2,9 +2,10 @@
 
 use crate::edit::Edits;
 use crate::findings::cycle::configuration::change::Proposal;
-use crate::findings::cycle::configuration::site::{Site, holds, references};
+use crate::findings::cycle::configuration::site::{Site, holds, managed_type, references};
 use crate::findings::cycle::configuration::{Change, cost};
 use crate::model::config::Role;
+use crate::providers::arguments;
 use crate::source::Span;
 
 /// `sites` are entries of one list.
@@ -14,7 +15,12 @@ pub fn remove<'a>(sites: &[Site<'a>]) -> Proposal<'a> {
     let used = others.filter(|other| sites.iter().any(|site| site.reference.target == other.target));
     let still_used = used.map(|other| site.module.text(other.span).to_owned()).collect();
     let (edits, is_explained) = edits(sites).unzip();
-    let cost = if is_explained == Some(true) { cost::EXPLAINED_DEPENDS_ON } else { cost::DEPENDS_ON };
+    let awaited = site.module.item(&site.reference.target).and_then(managed_type);
+    let cost = match is_explained == Some(true) || site.reference.key.is_some() {
+        true => cost::EXPLAINED_DEPENDS_ON,
+        false if awaited.is_some_and(arguments::permits) => cost::USUAL_DEPENDS_ON,
+        false => cost::DEPENDS_ON,
+    };
     Proposal { edits, cost, ..Change::DropDependsOn { at: references(sites), still_used }.into() }
 }
 

@@ -21,7 +21,7 @@ pub fn label<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
     let remove = |site: &Site| {
         let around = site.around(&holder.block)?;
         let Some(map) = around.outer.iter().rfind(|outer| matches!(outer.kind, ExprKind::Object(_))) else {
-            let schema = flow.context.providers.resource(site.managed_type()?)?.get(&site.reference.argument)?;
+            let schema = flow.argument(site)?;
             let is_text = schema.optional && schema.kind == Kind::String;
             // A new description replaces some objects.
             let stays = flow.context.providers.replaces(site.managed_type()?, &site.reference.argument) != Some(true);
@@ -52,7 +52,11 @@ pub fn back_reference<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'
     let (providers, type_name, argument) = (flow.context.providers, site.managed_type()?, &site.reference.argument);
     let back = flow.link_back(site).filter(|back| back.managed_type() != Some(type_name))?;
     let is_setting = flow.part(site).is_some_and(|part| !arguments::only_joins(part.sibling));
-    if site.reference.role != Role::Argument || flow.need(site) != Need::Link || is_setting {
+    if site.reference.role != Role::Argument
+        || flow.need(site) != Need::Link
+        || is_setting
+        || arguments::is_source(argument)
+    {
         return None;
     }
     // A parent that picks one of its children makes a choice, which the child's link to it does not.

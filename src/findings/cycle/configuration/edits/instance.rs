@@ -40,6 +40,8 @@ struct Instances {
     instances: Vec<Arc<Instance>>,
     key: Option<Term>,
     value: Option<Term>,
+    /// The entry of the map that `each.value` is, where that is written out.
+    entry: Option<Expr>,
 }
 
 /// `site` names one instance of a resource or module by a literal key, or only one instance of its holder reads it.
@@ -61,6 +63,7 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     let instance = |key: Key| evaluator.instance_at(&Address::parse(&format!("{target}{key}")));
     let repetition = block.block.body.attributes.iter().find(|it| matches!(&*it.name, "count" | "for_each"))?;
     let (all, written) = (evaluator.repetition(&address), Term::of(module, &repetition.value).operand());
+    let map = written_map(site, &repetition.value);
     let fresh = |suffix: &str| free_name(module, type_name, &format!("{name}_{suffix}"), &[]);
     let (mut first, mut rest) =
         (Instances { instances: vec![instance(key.clone())?], ..Instances::default() }, Instances::default());
@@ -84,7 +87,8 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
                 .and_then(|it| it.block.body.value("type"))
                 .map_or(&*written, |it| module.text(it.span));
             let is_set = matches!(all.data, Data::Set(_)) || kind.starts_with("set(") || kind.starts_with("toset(");
-            let value = entry(&repetition.value, text).map(|value| Term::of(module, value));
+            first.entry = entry(map.as_ref().map_or(&repetition.value, |(_, map)| map), text).cloned();
+            let value = first.entry.as_ref().map(|value| Term::of(module, value));
             first.value =
                 if is_set { Some(Term::text(text)) } else { value.or(Some(Term::code(format!("{written}{key}")))) };
             first.key = Some(Term::text(text));
@@ -111,7 +115,11 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     if awaited.chain([&split.single]).any(|target| names(&copy, target)) {
         return None;
     }
-    let mut edits = block.replace(repetition.value.span, repeated)?.and(block.append(copy)?);
+    let without_it = match (&map, &first.entry) {
+        (Some((holder, map)), Some(value)) => holder.remove_entries(map, |it| holds(it, value.span)),
+        _ => None,
+    };
+    let mut edits = without_it.or_else(|| block.replace(repetition.value.span, repeated))?.and(block.append(copy)?);
     if others != *name {
         let label =
             block.text(block.block.span).split('{').next()?.rfind(name.as_str())? as u32 + block.block.span.start;
@@ -137,6 +145,16 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
     };
     let defaults = Some(all.defaults()).filter(|defaults| !defaults.is_empty()).map(Assumption::Defaults);
     Some(change.by(edits, cost::SPLIT).assuming(defaults))
+}
+
+/// The local value that a `for_each` names, if that is a map which is written out for this block alone.
+fn written_map<'a>(site: &Site<'a>, all: &Expr) -> Option<(Declared<'a>, Expr)> {
+    let name = all.as_address().filter(|name| name.starts_with("local."))?;
+    let references = site.module.items.iter().flat_map(|item| &item.references);
+    references.filter(|it| it.target == name).exactly_one().ok()?;
+    let local = Declared::new(site.module, site.module.item(&name)?)?;
+    let map = local.block.body.attributes.first()?.value.clone();
+    map.as_object().is_some().then_some((local, map))
 }
 
 /// The key in an `each.key == "…" ? … : …` around the reference, unless what it reads there is one instance.
@@ -224,6 +242,9 @@ impl Split<'_> {
         let (new, rest) = match (start.as_str(), key) {
             ("count.index" | "each.key", _) if meant.key.is_some() => return meant.key.clone(),
             ("each.value", _) if meant.value.is_some() && rest.is_empty() => return meant.value.clone(),
+            ("each.value", _) if let Some(field) = meant.entry.as_ref().and_then(|entry| field(entry, after)) => {
+                return Some(Term::of(self.module, field));
+            }
             ("each.value", _) if meant.value.is_some() => (meant.value.as_ref()?.operand(), rest),
             _ if start != self.old => return has_changed.then_some(term),
             (_, Some(key)) if key == *self.key => (self.single.clone(), after_key()?),
@@ -245,6 +266,11 @@ impl Split<'_> {
         let values = meant.instances.iter().map(|instance| self.evaluator.value_in(instance, condition).to_bool());
         values.filter(|_| is_about_instance).all_equal_value().ok()?
     }
+}
+
+/// What the steps lead to, if they are all names in maps that are written out.
+fn field<'e>(map: &'e Expr, steps: &[Step]) -> Option<&'e Expr> {
+    steps.iter().try_fold(map, |map, step| if let Step::Name(name) = step { entry(map, name) } else { None })
 }
 
 fn names(text: &str, block: &str) -> bool {

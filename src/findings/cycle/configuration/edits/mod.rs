@@ -4,6 +4,7 @@ mod alias;
 mod depends_on;
 mod drop;
 mod import;
+mod input;
 mod instance;
 mod lookup;
 mod narrowing;
@@ -66,7 +67,8 @@ impl Method {
             Method::DependsOn => Some(depends_on::remove(sites)),
             Method::Narrow => narrowing::to_self(site)
                 .or_else(|| narrowing::to_self_rule(flow, site))
-                .or_else(|| narrowing::to_instances(flow, site)),
+                .or_else(|| narrowing::to_instances(flow, site))
+                .or_else(|| narrowing::to_outputs(flow, site)),
             Method::Rewrite => rewrite::propose(flow, site).ok(),
             Method::Alias => alias::propose(flow, site),
             Method::Separate => part::separate(flow, site),
@@ -88,7 +90,7 @@ pub fn best<'a>(
 ) -> (Method, u32) {
     use Method::*;
     let methods: &[Method] = match site.reference.role {
-        Role::DependsOn if is_thorough => &[DependsOn, ByHand],
+        Role::DependsOn if is_thorough => &[DependsOn, SplitInstance, ByHand],
         Role::DependsOn => return (DependsOn, cost::DEPENDS_ON),
         _ if !is_thorough => return (ByHand, cost_by_name(site)),
         _ => &[Narrow, Rewrite, Alias, Separate, SplitMap, SplitInstance, DropLabel, DropBackReference, ByHand],
@@ -144,6 +146,8 @@ pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
         _ if site.names_whole_module() || matches!(site.item.kind, ItemKind::Provider { .. }) => cost_by_name(site),
         _ if site.reference.role == Role::Repetition => cost::LINK,
         Need::Label => cost::MENTION - 8,
+        // An object is no use without its password or key.
+        _ if consumers.iter().any(|it| takes_secret(flow, it)) => cost::STRUCTURAL,
         Need::Mention if !is_own && arguments::is_structural(&flow::path(site)) => cost::STRUCTURAL,
         Need::Mention => cost::MENTION + 15 * u32::from(is_required),
         Need::Link
@@ -151,10 +155,23 @@ pub fn by_hand<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Proposal<'a> {
         {
             cost::STRUCTURAL
         }
+        Need::Link if is_own && flow.is_meant(site) => cost_by_name(site).max(cost::LINK),
+        // What a module or a provider cannot do without, such as a `host`, a resource often can.
+        Need::Link | Need::Unknown if is_own && !is_required && flow.reads_address(site) => cost::ORDINARY,
         Need::Link => cost_by_name(site).max(cost::LINK - 10),
         Need::Unknown => cost_by_name(site),
     };
     Proposal { cost: cost + 5 * u32::from(is_required), ..change.into() }
+}
+
+/// Whether it is all the value of a sensitive argument, and not one entry of a document there.
+fn takes_secret(flow: &Flow, site: &Site) -> bool {
+    let schema = flow.argument(site);
+    let is_entry = || {
+        let holder = site.declared()?;
+        Some(site.around(&holder.block)?.outer.iter().any(|outer| outer.as_object().is_some()))
+    };
+    schema.is_some_and(|it| it.sensitive) && is_entry() == Some(false)
 }
 
 fn cost_by_name(site: &Site) -> u32 {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::input;
 use crate::edit::Declared;
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
@@ -42,6 +43,21 @@ pub fn to_instances<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>
     let edits = holder.replace(span, &new)?;
     let assumption = is_hidden.then(|| Assumption::OutputIsOutside { module: site.target() });
     Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW).assuming(assumption))
+}
+
+/// A module that is handed to another as a whole need bring only the outputs that are used there.
+pub fn to_outputs<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
+    let whole = site.written();
+    let used = input::entries_used(site).filter(|_| site.names_whole_module() && whole == site.reference.target)?;
+    let module = site.config.module(site.config.call_at(&site.target())?)?;
+    // A type may have optional fields that the module has no output for.
+    let used = used.iter().filter(|output| module.item(&format!("output.{output}")).is_some()).collect_vec();
+    if used.is_empty() || used.iter().any(|output| flow.needs_output(site, output)) {
+        return None;
+    }
+    let new = format!("{{ {} }}", used.iter().map(|output| format!("{output} = {whole}.{output}")).join(", "));
+    let edits = site.declared()?.replace(site.reference.span, &new)?;
+    Some(Change::Narrow { at: references(&[*site]), new }.by(edits, cost::NARROW))
 }
 
 /// In a provisioner, connection or postcondition, `a.b[count.index]` waits for every instance, and `self` for none.

@@ -10,6 +10,7 @@ use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
 use crate::findings::cycle::configuration::{Change, Existing, cost};
+use crate::lexical::name_length;
 use crate::model::config::Item;
 use crate::model::syntax::{Block, Expr, ExprKind};
 use crate::providers::arguments::{self, RULE_SOURCES};
@@ -21,8 +22,8 @@ use crate::source::Span;
 pub struct Sibling<'b> {
     pub part: &'b Part,
     pub arguments: Vec<Argument<'b>>,
-    /// Nested blocks, as they are written.
-    blocks: Vec<Span>,
+    /// Nested blocks as they are written, each with its name there if that is another.
+    blocks: Vec<(Span, Option<&'b str>)>,
     comments: String,
     /// Its own `count` or `for_each`.
     repetition: Option<String>,
@@ -101,10 +102,16 @@ fn edits<'a>(
         edits = edits.and(parent.append(format!("{}{}", sibling.comments, sibling.block(parent, &name, schema)?))?);
         names.push(name);
     }
+    edits = edits.and(redirect_readers(site, parts, &siblings, &names)?);
     if arguments::grants_access(moved.sibling) {
         let is_early = |sibling: &Sibling| {
-            let sources =
-                || sibling.arguments.iter().filter_map(|it| Some(it.source?.1.span)).chain(sibling.blocks.clone());
+            let sources = || {
+                sibling
+                    .arguments
+                    .iter()
+                    .filter_map(|it| Some(it.source?.1.span))
+                    .chain(sibling.blocks.iter().map(|it| it.0))
+            };
             !sibling.is_repeated() && !looped.iter().any(|it| sources().any(|span| holds(span, it.reference.span)))
         };
         let early = siblings.iter().zip(&names).filter(|(sibling, _)| is_early(sibling));
@@ -112,6 +119,23 @@ fn edits<'a>(
     }
     let (imports, existing) = import::existing(flow, site, parent, siblings.iter().zip(&names).collect());
     Some((edits.and(imports), existing, siblings.len()))
+}
+
+/// What reads a part of the parent would get the provider's default until the next refresh, so it reads the new resource.
+fn redirect_readers<'a>(site: &Site<'a>, parts: &[Part], siblings: &[Sibling], names: &[String]) -> Option<Edits<'a>> {
+    let reads = (0..site.module.items.len() as u32).flat_map(|item| Site::all(site.config, site.id.call, item));
+    let reads = reads.filter(|read| read.reference.target == site.item.name);
+    let redirect = |(read, part): (Site<'a>, &Part)| {
+        let ([sibling], [name]) = (siblings, names) else { return None };
+        let (whole, _) = part.arguments.iter().find(|it| it.1 == Source::Whole && !sibling.is_repeated())?;
+        let written = read.written();
+        let (key, rest) = written.strip_prefix(&site.item.name)?.split_once(&format!(".{}", part.argument))?;
+        read.declared()?.replace(read.reference.span, format!("{}.{name}{key}.{whole}{rest}", part.sibling))
+    };
+    reads
+        .filter_map(|read| Some((read, parts.iter().find(|part| read.attribute() == Some(part.argument))?)))
+        .map(redirect)
+        .collect()
 }
 
 /// The resources that use the parent have waited for its parts too, and go on waiting for those outside the loop.
@@ -164,7 +188,10 @@ fn siblings_of<'b>(
             let blocks = body.blocks.iter().filter(|block| block.made_kind() == part.argument).collect_vec();
             let spans = blocks.iter().map(|block| block.span).collect_vec();
             let siblings = match taker(Source::Whole) {
-                Some(name) => vec![Some(Sibling { blocks: spans.clone(), ..base }).filter(|_| name == part.argument)?],
+                Some(name) => vec![
+                    Some(Sibling { blocks: spans.iter().map(|&span| (span, None)).collect(), ..base })
+                        .filter(|_| name == part.argument)?,
+                ],
                 None => blocks
                     .iter()
                     .map(|block| base.for_block(parent, block, schema))
@@ -257,10 +284,12 @@ impl<'b> Sibling<'b> {
                 false => Some(sibling),
             })
         };
-        let inner =
-            block.body.blocks.iter().map(|inner| part.argument_for(inner.made_kind(), schema).map(|_| inner.span));
-        let blocks = inner.collect::<Option<Vec<_>>>()?;
-        let written = fields.iter().map(|field| field.span).chain(blocks.iter().copied()).sorted().collect_vec();
+        let moved = |inner: &'b Block| match part.argument_for(inner.made_kind(), schema)? {
+            name if name == inner.made_kind() => Some((inner.span, None)),
+            name => fits(inner, schema.get(name)?.nested.as_deref()?).then_some((inner.span, Some(name))),
+        };
+        let blocks = block.body.blocks.iter().map(moved).collect::<Option<Vec<_>>>()?;
+        let written = fields.iter().map(|field| field.span).chain(blocks.iter().map(|it| it.0)).sorted().collect_vec();
         let common = with_fields(Sibling { blocks, ..self.clone() }, None)?;
         let mut siblings = vec![common.clone()];
         if let Some((name, field)) = listed {
@@ -317,13 +346,29 @@ impl<'b> Sibling<'b> {
             let is_reference = source.is_none() && text.starts_with(&parent.item.name);
             block = block.set(name, if is_legacy && is_reference { format!("\"${{{text}}}\"") } else { text.clone() });
         }
-        let has = |name: &str| {
-            self.arguments.iter().any(|it| it.name == name)
-                || self.blocks.iter().any(|&it| parent.text(it).contains(name))
+        let renamed = |&(span, name): &(Span, Option<&str>)| match (parent.text(span), name) {
+            (text, Some(name)) => format!("{name}{}", &text[name_length(text)..]),
+            (text, None) => text.to_owned(),
         };
+        let blocks = self.blocks.iter().map(renamed).collect_vec();
+        let has =
+            |name: &str| self.arguments.iter().any(|it| it.name == name) || blocks.iter().any(|it| it.contains(name));
         let is_complete = schema.attributes.iter().all(|it| !it.required || has(&it.name));
-        is_complete.then(|| self.blocks.iter().fold(block, |block, &inner| block.gap().line(parent.text(inner))))
+        is_complete.then(|| blocks.iter().fold(block, |block, inner| block.gap().line(inner)))
     }
+}
+
+/// Whether a block that is written for one schema holds under another.
+fn fits(block: &Block, schema: &providers::Block) -> bool {
+    let nested =
+        |inner: &Block| schema.get(&inner.kind).and_then(|it| it.nested.as_deref()).is_some_and(|it| fits(inner, it));
+    block.kind != "dynamic"
+        && block
+            .body
+            .attributes
+            .iter()
+            .all(|it| schema.get(&it.name).is_some_and(|it| it.is_argument() && !it.is_block))
+        && block.body.blocks.iter().all(nested)
 }
 
 fn is_interpolated(text: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::model::syntax::{Block, Expr, ExprKind};
 pub enum Pick {
     Name(String),
     Index(Term),
-    /// `jsondecode`
+    /// `jsondecode` or `yamldecode`
     Decode,
 }
 

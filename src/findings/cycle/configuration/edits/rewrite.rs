@@ -10,6 +10,7 @@ use crate::findings::cycle::configuration::site::{Around, Site, references};
 use crate::findings::cycle::configuration::{Assumption, Change, Obstacle, cost};
 use crate::model::config::Role;
 use crate::model::syntax::{Expr, ExprKind};
+use crate::providers::Kind;
 use crate::providers::arguments::Need;
 use crate::terraform::behaviour::Switch;
 
@@ -35,6 +36,8 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
             Some((replaced, term, tracer))
         })?;
     let (replaced, term) = guarded(&around, &mut tracer, replaced, term)?;
+    let takes_set = around.outer.is_empty() && flow.argument(site).is_some_and(|it| it.kind == Kind::Set);
+    let term = if takes_set { term.without_set() } else { term };
     let term =
         if loses_mark(flow, site, &tracer) { Term::code(format!("sensitive({})", term.expression())) } else { term };
     let parent = around.outer.iter().take_while(|outer| outer.span != replaced.span).last().copied();
@@ -58,6 +61,8 @@ fn attempt<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Result<Proposal<'a>, 
     let (change, cost) = match pattern {
         // A resource of its own keeps the order too.
         Some(pattern) if flow.part(site).is_some() => (Change::Build { at, from, pattern }, cost::SPLIT),
+        // How another module names its objects is better left to that module.
+        Some(pattern) if site.reference.output.is_some() => (Change::Build { at, from, pattern }, cost::SEPARATE),
         Some(pattern) => (Change::Build { at, from, pattern }, cost::BUILD),
         None => (Change::Reuse { at, from }, cost::REUSE),
     };
@@ -83,11 +88,10 @@ fn guarded<'e>(around: &'e Around, tracer: &mut Tracer, replaced: &'e Expr, term
 
 /// Whether a plan would print a value that it now hides.
 fn loses_mark(flow: &Flow, site: &Site, tracer: &Tracer) -> bool {
-    let argument = || flow.context.providers.resource(site.managed_type()?)?.get(&site.reference.argument);
     tracer.passed_sensitive
         && !tracer.keeps_sensitive
         && site.reference.role == Role::Argument
-        && !argument().is_some_and(|argument| argument.sensitive)
+        && !flow.argument(site).is_some_and(|argument| argument.sensitive)
         && flow.context.release().has(Switch::SensitiveFunction)
 }
 
@@ -105,7 +109,7 @@ fn readings<'e>(around: &'e Around) -> Vec<Reading<'e>> {
     if let Some((call, [_])) = around.call("length") {
         readings.push((call, call, Vec::new(), None));
     }
-    if let ([.., access, _], Some(_)) = (&around.outer[..], around.call("jsondecode"))
+    if let ([.., access, _], Some(_)) = (&around.outer[..], around.call("jsondecode").or(around.call("yamldecode")))
         && matches!(access.kind, ExprKind::Access(..))
     {
         readings.push((access, access, Vec::new(), None));

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::pick::entry;
-use crate::edit::{Declared, Edits, NewBlock};
+use super::input;
+use crate::edit::{Edits, NewBlock};
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, holds};
 use crate::findings::cycle::configuration::{Change, cost};
-use crate::lexical::name_length;
-use crate::model::config::ItemKind;
+use crate::model::config::{ItemKind, Role};
 use crate::model::syntax::{ExprKind, Step};
 use crate::providers::arguments::Need;
 use crate::source::Span;
@@ -43,7 +42,12 @@ pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
             [_, Step::Index(key), ..] => Some(key.as_text()?.to_owned()),
             _ => None,
         };
-        is_lost |= key.is_none() && !is_ignored_by_module(user, &keys);
+        match input::entries_used(user).filter(|_| key.is_none()) {
+            Some(used) => used.iter().all(|used| !keys.contains(used)).then_some(())?,
+            // An entry of a `for_each` is an instance.
+            None if key.is_none() && user.reference.role == Role::Repetition => return None,
+            None => is_lost |= key.is_none(),
+        }
         let span = Span { end: user.reference.span.start + site.item.name.len() as u32, ..user.reference.span };
         edits = edits.and(block.replace(span, &rest).filter(|_| key.is_none_or(|key| !keys.contains(&key)))?);
     }
@@ -57,6 +61,7 @@ pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
     let edits = edits.and(removal?).and(holder.add_after(local.span, format!("\n{} = merge({merged})", local.name))?);
     let cost = match flow.need(site) {
         _ if !is_lost => cost::SPLIT,
+        _ if is_read_later(site, &keys) => return None,
         Need::Label => cost::DROP_LABEL,
         Need::Mention => cost::MENTION - 5,
         Need::Unknown => cost::ORDINARY - 5,
@@ -66,26 +71,9 @@ pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
     Some(Change::SplitMap { map: site.holder(), rest, keys, users, is_lost }.by(edits, cost))
 }
 
-/// Whether `user` hands the whole map to a module that has no use for those entries: its type drops them, or it has none
-/// and reads only others.
-fn is_ignored_by_module(user: &Site, keys: &[String]) -> bool {
-    let ignores = || {
-        let holder = user.declared()?;
-        let is_whole_input =
-            user.around(&holder.block)?.outer.is_empty() && matches!(user.item.kind, ItemKind::Call(_));
-        let module = user.config.module(user.config.call_at(&user.holder()).filter(|_| is_whole_input)?)?;
-        let name = format!("var.{}", user.reference.argument);
-        let variable = Declared::new(module, module.item(&name)?)?;
-        if let Some(ExprKind::Call(kind, fields)) = variable.block.body.value("type").map(|it| &it.kind)
-            && kind == "object"
-        {
-            return Some(keys.iter().all(|key| fields.iter().all(|fields| entry(fields, key).is_none())));
-        }
-        let mut reads = module.items.iter().flat_map(|item| &item.references).filter(|it| it.target == name);
-        Some(reads.all(|read| {
-            let rest = module.text(read.span).strip_prefix(&name).and_then(|rest| rest.strip_prefix('.'));
-            rest.is_some_and(|rest| !keys.iter().any(|key| *key == rest[..name_length(rest)]))
-        }))
-    };
-    ignores().unwrap_or(false)
+/// Whether the map, once it has gone through other values, is still read for one of those entries.
+fn is_read_later(site: &Site, keys: &[String]) -> bool {
+    let references = site.module.items.iter().flat_map(|item| &item.references);
+    let mut others = references.filter(|it| it.target.starts_with("local.") && it.target != site.item.name);
+    others.any(|read| input::entry_read(site.module, read).is_some_and(|key| keys.contains(&key)))
 }

@@ -68,6 +68,11 @@ impl Term {
         self.0.iter().map(|it| if let Fragment::Text(text) = it { Some(text.as_str()) } else { None }).collect()
     }
 
+    /// Its text, with `*` for each expression in it.
+    pub fn outline(&self) -> String {
+        self.0.iter().map(|it| if let Fragment::Text(text) = it { text } else { "*" }).collect()
+    }
+
     pub fn is(&self, keyword: &str) -> bool {
         matches!(&self.0[..], [Fragment::Code(code)] if code == keyword)
     }
@@ -75,6 +80,13 @@ impl Term {
     /// A set has its own order, and no repeats.
     pub fn into_set(self) -> Term {
         if self.operand().starts_with("toset(") { self } else { Term::code(format!("toset({})", self.expression())) }
+    }
+
+    /// For an argument that makes a set of what it is given.
+    pub fn without_set(self) -> Term {
+        let operand = self.operand();
+        let inner = operand.strip_prefix("toset").map(bare).filter(|inner| inner.starts_with('['));
+        inner.map_or(self, Term::code)
     }
 
     /// Safe to use as an operand.

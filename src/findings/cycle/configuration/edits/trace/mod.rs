@@ -1,22 +1,24 @@
 //! Writes the value of a reference another way, from blocks that are not in the loop.
 
+mod modules;
+mod resources;
+
 use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::lookup;
-use super::pick::{Pick, argument, entry, given, picked, without_guards};
+use super::pick::{Pick, entry, picked, without_guards};
 use super::term::Term;
-use crate::edit::{Declared, Edits, NewBlock};
+use crate::edit::{Declared, Edits};
 use crate::evaluate::Evaluator;
 use crate::findings::cycle::configuration::flow::Flow;
-use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
+use crate::findings::cycle::configuration::site::{Site, managed_type};
 use crate::findings::cycle::configuration::{Assumption, Read};
-use crate::model::config::{Item, ItemKind, Module, Reference};
+use crate::model::config::{Item, ItemKind, Module};
 use crate::model::syntax::{Block, Expr, ExprKind, Step};
-use crate::providers::{Kind, Piece, arguments};
+use crate::providers::Piece;
 use crate::read::config::syntax::is_json;
-use crate::terraform::address::{Address, Key, join};
+use crate::terraform::address::{Key, join};
 
 /// How many expressions are looked at for one reference. This also bounds the recursion.
 const MOST_STEPS: usize = 96;
@@ -54,6 +56,8 @@ pub struct Tracer<'t, 'a> {
     pub keeps_sensitive: bool,
     /// The way has led through one instance of a block in the site's module, which may not exist.
     pub passed_instance: bool,
+    /// The term names a variable that is null by default.
+    may_be_null: bool,
     pub assumptions: Vec<Assumption>,
     /// The data sources and outputs that the result needs.
     pub added: Edits<'a>,
@@ -73,6 +77,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             passed_sensitive: false,
             keeps_sensitive: false,
             passed_instance: false,
+            may_be_null: false,
             assumptions,
             added: Edits::default(),
         }
@@ -164,13 +169,17 @@ impl<'t, 'a> Tracer<'t, 'a> {
             (ExprKind::Call(name, operands), _) => match (name.as_str(), &operands[..], picks) {
                 ("uuid" | "timestamp" | "bcrypt", ..) => return None,
                 ("length", [all], []) if let Some(amount) = self.amount(scope, all) => return Some(amount),
-                ("jsondecode", [text], [_, ..]) => return self.select(scope, text, &[&[Pick::Decode], picks].concat()),
+                ("jsondecode" | "yamldecode", [text], [_, ..]) => {
+                    return self.select(scope, text, &[&[Pick::Decode], picks].concat());
+                }
                 ("coalesce", [first, others @ ..], []) if !is_home => {
                     let mut terms = [first].into_iter().chain(others).map(|it| self.select(scope, it, &[]));
                     return terms
                         .find(|term| term.as_ref().is_none_or(|it| !it.is("null") && it.operand() != "\"\""))?;
                 }
-                ("jsonencode", [value], [Pick::Decode, rest @ ..]) => return self.select(scope, value, rest),
+                ("jsonencode" | "yamlencode", [value], [Pick::Decode, rest @ ..]) => {
+                    return self.select(scope, value, rest);
+                }
                 _ => {}
             },
             (ExprKind::Conditional(parts), _) if !is_home => {
@@ -196,13 +205,6 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let term = Term::rewritten(module, expr, |part| self.select(scope, part, &[]).map(Some));
         self.bound.truncate(outer_names);
         picked(term?, picks)
-    }
-
-    /// The value of a condition in another module, if no variable of the root module can change it.
-    fn constant(&self, scope: &Scope, condition: &Expr) -> Option<bool> {
-        let path = Address::parse(&self.flow.config.calls[scope.call as usize].path).module;
-        let value = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config)).value(&path, condition);
-        value.to_bool().filter(|_| value.defaults().is_empty() && !value.is_private() && self.site.id.call == 0)
     }
 
     /// A splat counts as the only instance, which holds inside a guard.
@@ -241,6 +243,9 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let is_sensitive = self.is_sensitive(module, item, attributes);
         if is_home && !(self.is_late)(&awaited) {
             self.keeps_sensitive |= is_sensitive;
+            let is_null =
+                |it: Declared| it.block.body.value("default").is_some_and(|it| matches!(it.kind, ExprKind::Null));
+            self.may_be_null |= root == "var" && Declared::new(module, item).is_some_and(is_null);
             return as_written();
         }
         let block = Declared::new(module, item)?.block;
@@ -276,168 +281,27 @@ impl<'t, 'a> Tracer<'t, 'a> {
         }
     }
 
-    fn may_exist(&self, block: &str) -> bool {
-        let evaluator = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config));
-        let count = evaluator.repetition(&Address::parse(block));
-        count.to_index() != Some(0)
-    }
-
-    /// What a module makes of the value that it is given, by the variable's type and default.
-    fn input(
-        &mut self,
-        given: (&Scope, Option<&Expr>),
-        (scope, variable): (&Scope, &Block),
-        picks: &[Pick],
-    ) -> Option<Term> {
-        let module = self.module(scope)?;
-        let (kind, default) =
-            (variable.body.value("type").map_or("", |it| module.text(it.span)), variable.body.value("default"));
-        let term = match given {
-            (caller, Some(given)) => {
-                let is_written = picks.first().and_then(Pick::key).is_some_and(|key| entry(given, &key).is_some());
-                (!kind.contains("optional(") || is_written && picks.len() == 1).then_some(())?;
-                let term = self.select(caller, given, picks)?;
-                let refuses_null = variable.body.value("nullable").and_then(Expr::as_bool) == Some(false);
-                let is_literal = matches!(
-                    given.unwrapped().kind,
-                    ExprKind::Text(_)
-                        | ExprKind::Template(_)
-                        | ExprKind::List(_)
-                        | ExprKind::Object(_)
-                        | ExprKind::Number(_)
-                        | ExprKind::Bool(_)
-                );
-                match default.filter(|_| refuses_null && !is_literal) {
-                    Some(_) if !picks.is_empty() => return None,
-                    Some(default) => {
-                        let (given, default) = (term.operand(), self.select(scope, default, &[])?.operand());
-                        Term::code(format!("({given} != null ? {given} : {default})"))
-                    }
-                    None => term,
-                }
-            }
-            _ => self.select(scope, default?, picks)?,
-        };
-        Some(if kind.starts_with("set(") { term.into_set() } else { term })
-    }
-
     fn each_value(&mut self, scope: &Scope, key: &Term, block: &Block, picks: &[Pick]) -> Option<Term> {
         let all = block.body.value("for_each")?;
         if matches!(&all.kind, ExprKind::Call(name, _) if name == "toset") {
             return picked(key.clone(), picks);
         }
+        let (module, holder) = (self.module(scope)?, self.site.declared()?);
+        let own = holder.block.body.value("for_each").filter(|_| scope.call == self.site.id.call && key.is("each.key"));
+        if own.is_some_and(|own| module.text(own.span) == module.text(all.span)) {
+            return picked(Term::code("each.value"), picks);
+        }
         // A set cannot be indexed, and only a map has values with fields.
+        let named = all.as_address().and_then(|name| Declared::new(module, module.item(&name)?));
+        let is_map = named.iter().flat_map(|it| &it.block.body.attributes).any(|it| match it.name.as_str() {
+            "type" if all.as_address().is_some_and(|name| name.starts_with("var.")) => {
+                module.text(it.value.span).starts_with("map(")
+            }
+            _ => it.value.as_object().is_some(),
+        });
         let picks = [&[Pick::Index(key.clone())], picks].concat();
         let term = self.select(&Scope { instance: Instance::Unknown, ..*scope }, all, &picks);
-        term.filter(|_| picks.len() > 1 || all.as_object().is_some())
-    }
-
-    fn output(&mut self, caller: &Scope, call: &Block, path: String, output: &str, picks: &[Pick]) -> Option<Term> {
-        let callee = self.flow.config.call_at(&path)?;
-        if let Some(module) = self.flow.config.module(callee) {
-            let declared = Declared::new(module, module.item(&format!("output.{output}"))?)?;
-            let block = &declared.block;
-            self.passed_sensitive |= says(block, "sensitive");
-            // Its author made the output wait, so that what reads it finds things ready.
-            if block.body.value("depends_on").is_some() {
-                self.passed.get_or_insert((Read { block: path.clone(), attribute: output.to_owned() }, true, None));
-            }
-            if caller.call == self.site.id.call
-                && let Some(own) = self.own_output(&declared, &path, picks)
-            {
-                let key =
-                    if let Instance::Keyed(key, _) = caller.instance { Some(Pick::Index(key.clone())) } else { None };
-                let picks = key.into_iter().chain([Pick::Name(own)]).chain(picks[1..].iter().cloned()).collect_vec();
-                self.keeps_sensitive = true;
-                return picked(Term::code(format!("module.{}", call.labels.first()?)), &picks);
-            }
-            let scope = Scope { call: callee, instance: Instance::Unknown, caller: Some((caller, call)) };
-            return self.select(&scope, block.body.value("value")?, picks);
-        }
-        // A module that is not installed probably gives back the name that it was called with.
-        let input = arguments::inputs_repeated_by(output).find_map(|input| call.body.attribute(input))?;
-        self.assumptions.push(Assumption::OutputRepeats { output: join(&path, output), input: input.name.clone() });
-        self.passed.get_or_insert((Read { block: path, attribute: input.name.clone() }, true, None));
-        self.select(caller, &input.value, picks)
-    }
-
-    /// An output for the one entry that is picked from a larger one, if that entry is not in the loop. It is added if
-    /// the module has none.
-    fn own_output(&mut self, whole: &Declared<'a>, path: &str, picks: &[Pick]) -> Option<String> {
-        let (module, key) = (whole.module, picks.first()?.key()?);
-        let value = entry(whole.block.body.value("value")?, &key)?;
-        let is_late = |it: &Reference| (self.is_late)(&join(path, &it.target)) || it.target.starts_with("module.");
-        let mut named = whole.item.references.iter().filter(|it| holds(value.span, it.span)).peekable();
-        if named.peek().is_none() || named.any(is_late) {
-            return None;
-        }
-        let outputs = module.items.iter().filter(|it| matches!(it.kind, ItemKind::Output));
-        let is_same = |it: &Declared| {
-            it.block.body.value("value").is_some_and(|it| module.text(it.span) == module.text(value.span))
-        };
-        if let Some(same) = outputs.filter_map(|it| Declared::new(module, it)).find(is_same) {
-            return same.block.labels.first().cloned();
-        }
-        let name = free_name(module, "output", &format!("{}_{key}", whole.block.labels.first()?), &[]);
-        let block = NewBlock::new("output", &[&name]).set("value", module.text(value.span));
-        let block =
-            whole.block.body.attribute("sensitive").iter().fold(block, |block, it| block.line(module.text(it.span)));
-        let added = whole.append(block)?;
-        self.added = std::mem::take(&mut self.added).and(added);
-        Some(name)
-    }
-
-    fn attribute(
-        &mut self,
-        scope: &Scope,
-        item: &'a Item,
-        block: &Block,
-        address: String,
-        picks: &[Pick],
-    ) -> Option<Term> {
-        let (type_name, providers) = (item.name.rsplit('.').nth(1)?, self.flow.context.providers);
-        let Some((path, value, rest)) = given(block, picks) else {
-            let [Pick::Name(attribute)] = picks else { return None };
-            let is_set = |path: &str| argument(block, path).is_some_and(|it| !matches!(it.kind, ExprKind::Null));
-            let pattern = providers.identifier(managed_type(item)?, attribute, is_set)?;
-            let read = Read { block: address, attribute: attribute.clone() };
-            self.assumptions.push(Assumption::UsualForm(read.clone()));
-            self.passed.get_or_insert((read, true, Some(pattern.clone())));
-            let piece = |piece: &Piece| match *piece {
-                Piece::Text(text) => Some(Term::text(text)),
-                Piece::Argument(path) => self.given_value(scope, block, path, argument(block, path)?, &[]),
-                Piece::Lookup(lookup) => {
-                    let project = argument(block, "project").filter(|_| lookup.data_source == "google_project");
-                    let project = project.map_or(Some(None), |project| self.select(scope, project, &[]).map(Some))?;
-                    let (term, added) = lookup::find(self.flow, self.site, (scope.call, item), lookup, project)?;
-                    self.added = std::mem::take(&mut self.added).and(added);
-                    Some(term)
-                }
-            };
-            return pattern.iter().map(piece).collect();
-        };
-        let last = path.rsplit('.').next()?;
-        let is_name = providers.naming(type_name).is_some_and(|naming| naming.argument == path);
-        let identifies = is_name || arguments::identifies(type_name, last);
-        self.passed.get_or_insert((Read { block: address, attribute: path.clone() }, identifies, None));
-        let is_set = providers.resource(type_name).and_then(|it| it.get(&path)).is_some_and(|it| it.kind == Kind::Set);
-        self.given_value(scope, block, &path, value, rest).map(|term| if is_set { term.into_set() } else { term })
-    }
-
-    /// `None` where the object may well have another value than it was given.
-    fn given_value(&mut self, scope: &Scope, block: &Block, path: &str, value: &Expr, picks: &[Pick]) -> Option<Term> {
-        let module = self.module(scope)?;
-        let ignored = block.body.blocks_of("lifecycle").find_map(|lifecycle| lifecycle.body.value("ignore_changes"));
-        let ignores = |it: &Expr| it.as_address().is_some_and(|it| it == "all" || path.split('.').next() == Some(&it));
-        if ignored.is_some_and(|list| list.as_list().unwrap_or(std::slice::from_ref(list)).iter().any(ignores)) {
-            return None;
-        }
-        if let Some(prefix) = argument(block, &format!("{path}_prefix")) {
-            self.select(scope, prefix, &[]).filter(|prefix| prefix.is("null"))?;
-        }
-        let may_be_null = matches!(value.kind, ExprKind::Conditional(_)) && module.text(value.span).contains("null");
-        self.select(scope, value, picks)
-            .filter(|term| !(term.is("null") || may_be_null && term.operand().contains("null")))
+        term.filter(|_| picks.len() > 1 || all.as_object().is_some() || is_map)
     }
 }
 
