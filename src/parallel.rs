@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-/// Fewer values than this are freed sooner than a thread is started.
+/// Fewer small things than this are dealt with sooner than a thread is started.
 pub const MANY: usize = 500;
 
 /// Frees something large while the caller goes on. A browser has no second thread to do it.

@@ -89,7 +89,16 @@ fn subject_of_argument(name: &str) -> &str {
 
 /// Whether an argument is named after a type, as `target_pools` is after `google_compute_target_pool`.
 pub fn is_named_after(path: &str, type_name: &str) -> bool {
-    path.split('.').any(|name| subject_of_argument(name) == subject_of_type(type_name))
+    let is_subject = |name: &str| subject_of_argument(name) == subject_of_type(type_name);
+    path.split('.')
+        .any(|name| is_subject(name) || name.starts_with(char::is_uppercase) && is_subject(&snake_case(name)))
+}
+
+/// `project_name` for `ProjectName`.
+fn snake_case(name: &str) -> String {
+    let word_starts =
+        |(at, letter): (usize, char)| (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter]);
+    name.char_indices().flat_map(word_starts).collect::<String>().to_lowercase()
 }
 
 /// The paths of the arguments that are named after a type, shortest first.
@@ -123,7 +132,8 @@ pub fn is_source(path: &str) -> bool {
 
 /// Whether a type permits something, which is the usual reason for a `depends_on` on it.
 pub fn permits(type_name: &str) -> bool {
-    only_joins(type_name) || ends_with_any(type_name, "access policy project_service registration")
+    only_joins(type_name)
+        || ends_with_any(type_name, "access policy project_service registration networking_connection peering")
 }
 
 /// Whether an attribute is an address on the network, which a cloud seldom checks.

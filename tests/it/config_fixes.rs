@@ -195,6 +195,14 @@ fn a_map_is_not_split_where_the_entry_is_still_needed() {
     }
 }
 
+#[test]
+fn a_template_loses_only_a_variable_that_it_does_not_name() {
+    let main = "locals {\n  all = { zone = \"z\", address = x.a.ip }\n}\n".to_owned()
+        + &block("a", "script = templatefile(\"${path.module}/boot.sh\", local.all)");
+    let is_split = |template| fixes(&[("main.tf", &main), ("boot.sh", template)])[0].summary.starts_with("Split");
+    assert!(is_split("echo ${zone}") && !is_split("echo ${address}"));
+}
+
 fn cluster_call(source: &str, settings: &str) -> String {
     format!("module \"m\" {{\n  source = \"{source}\"\n  subnet_id = x.a.id\n  {settings}\n}}\n")
 }

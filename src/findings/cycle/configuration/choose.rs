@@ -5,6 +5,7 @@ use fixedbitset::FixedBitSet;
 use crate::cut::{self, Depth};
 use crate::deadline::Deadline;
 use crate::graph::{self, Component, Wait};
+use crate::parallel;
 use crate::terraform::address::Object;
 
 pub const MOST_CHOICES: usize = 3;
@@ -48,11 +49,16 @@ pub fn ranked(component: &Component, causes: &Causes, most: usize, depth: Depth,
         if ranked.len() == most || choice.causes.len() > MOST_VARIED || deadline.has_passed() {
             break;
         }
-        for &cause in &choice.causes {
+        let without = |&cause: &u32| {
             let mut ruled_out = choice.ruled_out.clone();
             ruled_out.extend(same_dependency(component, causes, cause));
-            open.extend(solve(ruled_out));
-        }
+            solve(ruled_out)
+        };
+        let others = match edges.len() > parallel::MANY {
+            true => parallel::map(choice.causes.iter().collect(), without),
+            false => choice.causes.iter().map(without).collect(),
+        };
+        open.extend(others.into_iter().flatten());
     }
     ranked
 }

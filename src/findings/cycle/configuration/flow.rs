@@ -144,6 +144,14 @@ impl<'a> Flow<'a> {
             let is_meant = is_named_after_any(consumer, &types);
             match self.own_need(consumer) {
                 Need::Link if is_name && arguments::is_allow_list(argument) => Need::Mention,
+                // A map of settings may have a key for the object, as with `ProjectName`.
+                Need::Mention
+                    if is_meant
+                        && arguments::need(argument) == Need::Unknown
+                        && self.argument(consumer).is_some_and(|it| it.kind == Kind::Map) =>
+                {
+                    Need::Link
+                }
                 // As with `queue_url` and `task_definition`, though most URLs and definitions are text.
                 Need::Mention if is_meant && !argument.contains('.') && arguments::need(argument) == Need::Mention => {
                     Need::Link

@@ -208,7 +208,19 @@ fn fix<'a>(flow: &Flow<'a>, targets: &[Target<'a>], failed: &mut Failed) -> Fix 
     let moving: FxHashSet<_> = targets.iter().filter(|it| it.method == Method::Separate).map(part).collect();
     let along =
         |it: &Target<'a>| if moving.contains(&part(it)) { Target { method: Method::Separate, ..*it } } else { *it };
-    let distinct = targets.iter().unique_by(|it| it.site.place()).map(along).collect_vec();
+    let mut distinct = targets.iter().unique_by(|it| it.site.place()).map(along).collect_vec();
+    // So does a nested block that is dropped.
+    for dropped in distinct.clone().into_iter().filter(|it| it.method == Method::DropBackReference) {
+        let Some(edits) = dropped.method.propose(flow, &[dropped.site]).and_then(|it| it.edits) else { continue };
+        let goes = |site: &Site| {
+            edits.places().any(|(file, bytes)| {
+                file.path == site.file().path && bytes.contains(&site.reference.span.range().start)
+            })
+        };
+        if distinct.iter().any(|it| it.site.id == dropped.site.id) {
+            distinct.retain(|it| it.site.id == dropped.site.id || !goes(&it.site));
+        }
+    }
     let scope = |it: &Target<'a>| (it.method, it.method.scope(flow, &it.site));
     let mut groups = distinct.iter().map(|it| (scope(it), it.site)).into_group_map();
     let groups = distinct.iter().filter_map(|it| Some((it.method, groups.remove(&scope(it))?))).collect_vec();

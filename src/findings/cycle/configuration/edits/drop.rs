@@ -8,7 +8,7 @@ use crate::findings::cycle::configuration::flow::{Flow, path};
 use crate::findings::cycle::configuration::site::{Site, holds, references};
 use crate::findings::cycle::configuration::{Change, Read, cost};
 use crate::model::config::{ItemKind, Role};
-use crate::model::syntax::{Expr, ExprKind};
+use crate::model::syntax::{Attribute, Expr, ExprKind};
 use crate::providers::Kind;
 use crate::providers::arguments::{self, Need};
 use crate::providers::relations::Relation;
@@ -73,7 +73,9 @@ pub fn back_reference<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'
         return None;
     }
     let (list, block) = (around.argument.value.as_list().unwrap_or_default(), around.blocks.last()?);
-    let is_alone = block.body.attributes.len() + block.body.blocks.len() == 1;
+    let names_target = |it: &Attribute| holder.text(it.value.span).starts_with(&site.reference.target);
+    let is_alone = block.body.blocks.is_empty()
+        && (block.body.attributes.len() == 1 || block.body.attributes.iter().all(names_target));
     let (edits, is_block) = match along.iter().rev().collect_vec()[..] {
         _ if list.len() > 1 => {
             (holder.remove_entries(&around.argument.value, |it| holds(it, around.expr.span))?, false)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::pick::entry;
 use super::term::Term;
 use crate::edit::{Declared, Edits, NewBlock, quoted};
-use crate::evaluate::{Data, Evaluator, Instance};
+use crate::evaluate::{Data, Evaluator, Instance, Value};
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, holds, managed_type};
@@ -32,6 +32,8 @@ struct Split<'s> {
     others: String,
     /// The one instance needs the others, so the references in the loop are to those.
     is_last: bool,
+    /// A reference whose key is worked out, and is that of the one instance wherever it is read.
+    to_parent: Option<Span>,
 }
 
 /// The instances that a block is written for, and what `count.index` or `each.key`, and `each.value`, become there.
@@ -46,10 +48,11 @@ struct Instances {
 
 /// `site` names one instance of a resource or module by a literal key, or only one instance of its holder reads it.
 pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
-    let (module, reader) = (site.module, only_reader(flow, site));
+    let module = site.module;
+    let (reader, parent) = (only_reader(flow, site), only_parent(flow, site));
     let (key, old) = match &reader {
         Some(key) => (key, site.item.name.as_str()),
-        None => (site.reference.key.as_ref()?, site.reference.target.as_str()),
+        None => (site.reference.key.as_ref().or(parent.as_ref())?, site.reference.target.as_str()),
     };
     let (target, is_last) = (site.address_of(old), reader.is_some());
     let block = Declared::new(module, module.item(old)?).filter(|it| it.item.overrides.is_empty())?;
@@ -92,7 +95,7 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
             first.value =
                 if is_set { Some(Term::text(text)) } else { value.or(Some(Term::code(format!("{written}{key}")))) };
             first.key = Some(Term::text(text));
-            if is_last {
+            if is_last || parent.is_some() {
                 let others = evaluator.instances(&address)?.into_iter().filter(|it| it.key.as_ref() != Some(key));
                 rest.instances = others.map(|it| evaluator.instance_at(&it)).collect::<Option<_>>()?;
             }
@@ -106,8 +109,17 @@ pub fn split<'a>(flow: &Flow<'a>, site: &Site<'a>) -> Option<Proposal<'a>> {
         _ => return None,
     };
     let [single_address, others_address] = [&single, &others].map(|name| format!("{type_name}.{name}"));
-    let split =
-        Split { module, evaluator: &evaluator, key, old, single: single_address, others: others_address, is_last };
+    let to_parent = parent.is_some().then_some(site.reference.span);
+    let split = Split {
+        module,
+        evaluator: &evaluator,
+        key,
+        old,
+        single: single_address,
+        others: others_address,
+        is_last,
+        to_parent,
+    };
     let copy = split.copy(&block, repetition, &single, &first).to_string();
     // It is of no use if the one instance would still name the loop.
     let looped = Site::all(site.config, site.id.call, *module.by_name.get(old)?).filter(|it| flow.holds(it));
@@ -157,6 +169,26 @@ fn written_map<'a>(site: &Site<'a>, all: &Expr) -> Option<(Declared<'a>, Expr)> 
     map.as_object().is_some().then_some((local, map))
 }
 
+/// The one key that all instances of a block work out to name another of them, as in `a.b[each.value.parent]`.
+fn only_parent(flow: &Flow, site: &Site) -> Option<Key> {
+    let holder = site.declared().filter(|_| site.names_own_block() && site.reference.key.is_none())?;
+    let around = site.around(&holder.block)?;
+    let [_, Step::Index(index), after @ ..] = around.steps() else { return None };
+    let evaluator = Evaluator::new(flow.config);
+    let instances = evaluator.instances(&Address::parse(&site.holder()))?;
+    let key = |address| {
+        Some(evaluator.value_in(&*evaluator.instance_at(address)?, index)).filter(|it| it.defaults().is_empty())
+    };
+    let keys = instances.iter().map(key).collect::<Option<Vec<_>>>()?;
+    let named = keys
+        .iter()
+        .filter(|key| !key.is_null() && key.as_text() != Some(""))
+        .map(Value::as_text)
+        .all_equal_value()
+        .ok()?;
+    Some(Key::Text(named.filter(|_| after.iter().all(|step| matches!(step, Step::Name(_))))?.to_owned()))
+}
+
 /// The key in an `each.key == "…" ? … : …` around the reference, unless what it reads there is one instance.
 fn only_reader(flow: &Flow, site: &Site) -> Option<Key> {
     let looped = Site::all(site.config, site.id.call, site.id.item).filter(|it| flow.holds(it));
@@ -177,7 +209,17 @@ impl Split<'_> {
     fn copy(&self, block: &Declared, repetition: &Attribute, name: &str, meant: &Instances) -> NewBlock {
         let whole = block.block.span;
         let (mut text, mut copied) = (String::new(), whole.start + block.text(whole).find('{').unwrap_or(0) as u32 + 1);
+        let is_empty = |inner: &&Block| {
+            let items = inner.body.value("for_each").filter(|_| inner.kind == "dynamic");
+            items.and_then(|items| self.rewritten(items, meant)).is_some_and(|items| items.is("[]"))
+        };
+        let unused = block.block.body.blocks.iter().filter(is_empty).map(|inner| inner.span).collect_vec();
         for argument in arguments(&block.block).into_iter().sorted_by_key(|argument| argument.span) {
+            if let Some(inner) = unused.iter().find(|&&inner| holds(inner, argument.span)) {
+                text += block.text(Span { start: copied, end: inner.start.max(copied), ..whole }).trim_end();
+                copied = inner.end;
+                continue;
+            }
             let new = if argument.span == repetition.span {
                 Some(Term::code("null"))
             } else {
@@ -247,6 +289,7 @@ impl Split<'_> {
             }
             ("each.value", _) if meant.value.is_some() => (meant.value.as_ref()?.operand(), rest),
             _ if start != self.old => return has_changed.then_some(term),
+            _ if self.to_parent == Some(expr.span) => (self.single.clone(), rest.rsplit_once(']')?.1),
             (_, Some(key)) if key == *self.key => (self.single.clone(), after_key()?),
             (_, Some(Key::Index(index))) => (format!("{}[{}]", self.others, index.checked_sub(1)?), after_key()?),
             (_, Some(_)) => return None,

@@ -109,7 +109,8 @@ fn readings<'e>(around: &'e Around) -> Vec<Reading<'e>> {
     if let Some((call, [_])) = around.call("length") {
         readings.push((call, call, Vec::new(), None));
     }
-    if let ([.., access, _], Some(_)) = (&around.outer[..], around.call("jsondecode").or(around.call("yamldecode")))
+    if let ([.., access, _], Some(_)) =
+        (&around.outer[..], ["jsondecode", "yamldecode", "one"].iter().find_map(|name| around.call(name)))
         && matches!(access.kind, ExprKind::Access(..))
     {
         readings.push((access, access, Vec::new(), None));

@@ -4,14 +4,18 @@ use itertools::Itertools;
 
 use super::input;
 use crate::edit::{Edits, NewBlock};
+use crate::evaluate::Evaluator;
 use crate::findings::cycle::configuration::change::Proposal;
 use crate::findings::cycle::configuration::flow::Flow;
 use crate::findings::cycle::configuration::site::{Site, free_name, holds};
 use crate::findings::cycle::configuration::{Change, cost};
+use crate::folder::join_paths;
+use crate::limits;
 use crate::model::config::{ItemKind, Role};
 use crate::model::syntax::{ExprKind, Step};
 use crate::providers::arguments::Need;
 use crate::source::Span;
+use crate::terraform::address::Address;
 
 /// `sites` stand in entries of one local value.
 pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
@@ -46,7 +50,7 @@ pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
             Some(used) => used.iter().all(|used| !keys.contains(used)).then_some(())?,
             // An entry of a `for_each` is an instance.
             None if key.is_none() && user.reference.role == Role::Repetition => return None,
-            None => is_lost |= key.is_none(),
+            None => is_lost |= key.is_none() && template_names(flow, user, &keys) != Some(false),
         }
         let span = Span { end: user.reference.span.start + site.item.name.len() as u32, ..user.reference.span };
         edits = edits.and(block.replace(span, &rest).filter(|_| key.is_none_or(|key| !keys.contains(&key)))?);
@@ -63,12 +67,21 @@ pub fn split<'a>(flow: &Flow<'a>, sites: &[Site<'a>]) -> Option<Proposal<'a>> {
         _ if !is_lost => cost::SPLIT,
         _ if is_read_later(site, &keys) => return None,
         Need::Label => cost::DROP_LABEL,
-        Need::Mention => cost::MENTION - 5,
-        Need::Unknown => cost::ORDINARY - 5,
-        Need::Link => return None,
+        // A setting that is gone is missed only when the object runs.
+        Need::Mention | Need::Unknown | Need::Link => return None,
     };
     let users = users.iter().map(Site::holder).collect();
     Some(Change::SplitMap { map: site.holder(), rest, keys, users, is_lost }.by(edits, cost))
+}
+
+/// Whether the template that `user` gives the map to names one of those entries. `None` where there is none to read.
+fn template_names(flow: &Flow, user: &Site, keys: &[String]) -> Option<bool> {
+    let holder = user.declared()?;
+    let around = user.around(&holder.block)?;
+    let Some((_, [path, _])) = around.call("templatefile") else { return None };
+    let path = Evaluator::new(flow.config).value(&Address::parse(&user.holder()).module, path);
+    let template = flow.context.folder?.read(&join_paths("", path.as_text()?), limits::CONFIG_FILE_BYTES).ok()?;
+    Some(keys.iter().any(|key| memchr::memmem::find(&template, key.as_bytes()).is_some()))
 }
 
 /// Whether the map, once it has gone through other values, is still read for one of those entries.

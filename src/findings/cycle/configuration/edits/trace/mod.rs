@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::pick::{Pick, entry, picked, without_guards};
+use super::pick::{Pick, entry, only_holder, picked, without_guards};
 use super::term::Term;
 use crate::edit::{Declared, Edits};
 use crate::evaluate::Evaluator;
@@ -171,6 +171,13 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 ("length", [all], []) if let Some(amount) = self.amount(scope, all) => return Some(amount),
                 ("jsondecode" | "yamldecode", [text], [_, ..]) => {
                     return self.select(scope, text, &[&[Pick::Decode], picks].concat());
+                }
+                ("tomap", [map], [_, ..]) => return self.select(scope, map, picks),
+                ("one", [list], [_, ..]) if !list.has_splat() => {
+                    return self.select(scope, list, &[&[Pick::Index(Term::code("0"))], picks].concat());
+                }
+                ("merge", maps, [_, ..]) if let Some(map) = key.as_ref().and_then(|key| only_holder(maps, key)) => {
+                    return self.select(scope, map, picks);
                 }
                 ("coalesce", [first, others @ ..], []) if !is_home => {
                     let mut terms = [first].into_iter().chain(others).map(|it| self.select(scope, it, &[]));

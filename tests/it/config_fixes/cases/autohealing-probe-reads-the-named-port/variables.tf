@@ -1,0 +1,11 @@
+variable "api_port" {
+  type = number
+}
+
+variable "region" {
+  type = string
+}
+
+variable "template" {
+  type = string
+}

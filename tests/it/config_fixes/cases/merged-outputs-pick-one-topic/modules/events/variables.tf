@@ -1,0 +1,7 @@
+variable "name" {
+  type = string
+}
+
+variable "push_url" {
+  type = string
+}

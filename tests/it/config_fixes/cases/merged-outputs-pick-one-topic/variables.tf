@@ -1,0 +1,7 @@
+variable "image" {
+  type = string
+}
+
+variable "region" {
+  type = string
+}
