@@ -6,12 +6,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cause::{Cause, Forcing};
+use crate::edit::declared::{Declared, Written};
 use crate::evidence::Certainty;
 use crate::findings::Context;
 use crate::model::config::{ItemKind, Reference, Role};
 use crate::model::plan::{Action, Change, Hidden, Value};
 use crate::providers::names::is_identity;
-use crate::terraform::address::{Address, join};
+use crate::terraform::address::{Address, Key, join};
 
 /// Steps kept of one chain. Each finding along a chain has its own copy.
 const MOST_STEPS: usize = 16;
@@ -177,14 +178,15 @@ impl<'a> Sources<'a> {
         let changing = blocks.iter().filter(|block| self.changes_value(block, forcing.cause)).collect_vec();
         let owner_among = owner
             .filter(|&owner| self.changes[owner].address.as_ref().is_some_and(|it| changing.contains(&&it.block())));
+        let is_in_each = address.module.iter().any(|step| matches!(step.key, Some(Key::Text(_))));
         match (owner_among, changing.first()) {
             (Some(owner), _) => Some((owner, Certainty::Derived)),
             (None, Some(block)) => {
                 let is_only = changing.len() == 1 && self.by_block[*block].len() == 1;
                 Some((self.instance(block, address), if is_only { Certainty::Derived } else { Certainty::Inferred }))
             }
-            // The configuration shows that nothing in the plan is the source.
-            (None, None) if context.graph.block(address).is_some() && blocks.is_empty() => None,
+            // The configuration shows that nothing in the plan is the source, unless a module's `each.value` is.
+            (None, None) if context.graph.block(address).is_some() && blocks.is_empty() && !is_in_each => None,
             (None, None) => owner.or_else(|| self.only_read(address, forcing)).map(|at| (at, Certainty::Inferred)),
         }
     }
@@ -224,6 +226,7 @@ fn referred_to(context: &Context, address: &Address, forcing: &Forcing) -> Optio
     let graph = context.graph;
     let is_forcing = |reference: &Reference| match forcing.cause {
         Cause::Triggered => reference.role == Role::ReplaceTriggeredBy,
+        _ if reference.role == Role::Repetition => reads_each_value(context, address, forcing),
         _ => forcing.paths.iter().any(|path| path.names().zip(reference.argument.split('.')).all(|(a, b)| a == b)),
     };
     let arcs = graph.arcs_from(graph.block(address)?).iter();
@@ -241,6 +244,16 @@ fn referred_to(context: &Context, address: &Address, forcing: &Forcing) -> Optio
     }
     let resources = reached.into_iter().filter(|&vertex| graph.resource(vertex).is_some());
     Some(resources.map(|vertex| graph.address(vertex).to_string()).collect())
+}
+
+fn reads_each_value(context: &Context, address: &Address, forcing: &Forcing) -> bool {
+    Declared::find(context.graph.config, address).is_some_and(|declared| {
+        forcing.paths.iter().any(|path| match declared.written(path.names()) {
+            Written::Argument(argument) => declared.text(argument.span).contains("each.value"),
+            Written::Dynamic(block) | Written::Block(block) => declared.text(block.span).contains("each.value"),
+            Written::Missing(_) => false,
+        })
+    })
 }
 
 /// The blocks that 0.11 printed in place of the new values.
