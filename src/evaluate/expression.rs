@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::origin::Marks;
+use super::origin::{CountedList, Marks, Origin};
 use super::{Budget, Data, Instance, Value, functions, operators, types};
 use crate::model::syntax::{Expr, ExprKind, Makes, Operator, Step};
 use crate::source::Span;
@@ -295,6 +295,12 @@ impl<'a> Scope<'a> {
         }
         if !rows.unknown_by.is_empty() {
             return Ok(Value::either(&Value::computed("for", &rows.unknown_by), &rows.cells).with(&rows.marks));
+        }
+        // A map that is keyed by position stands for its list, as the list's length does.
+        if let (Makes::Map, Data::List(items), [_, _]) = (makes, &collection.data, names)
+            && rows.cells.iter().step_by(2).map(Value::to_index).eq((0..items.members.len()).map(Some))
+        {
+            rows.marks.add(&Marks::of(Origin::Length(Arc::new(CountedList::of(&collection, &items.members)))));
         }
         let made = match makes {
             Makes::List => Value::list(rows.cells),

@@ -66,19 +66,23 @@ impl Evaluator<'_> {
             .map_or_else(|| Value::unknown(address), |(module, item)| self.repeated_over(module, item))
     }
 
-    /// The lists whose length is, or may be, the `count` of a resource or module call.
+    /// The lists that a resource or module call has an instance for each position of, by its `count` or, where the
+    /// address has a string for a key, by its `for_each`.
     pub fn counted_lists(&self, address: &Address) -> Vec<Arc<CountedList>> {
-        let count = self.repetition(address);
-        let is_counted = |list: &CountedList| match count.to_index() {
-            Some(count) => count == list.items.len(),
-            None => count.is_unknown() && !list.items.is_empty(),
+        let over = self.repetition(address);
+        let kind = self.declaration(address).map(|(module, item)| repetition(self.item(module, item)));
+        let is_counted = |list: &CountedList| match (kind, address.has_text_key_in(address), &over.data) {
+            (Some(Repetition::Count), false, Data::Unknown(_)) => !list.items.is_empty(),
+            (Some(Repetition::Count), false, _) => over.to_index() == Some(list.items.len()),
+            (Some(Repetition::ForEach), true, Data::Map(entries)) => {
+                entries.members.len() == list.items.len()
+                    && (0..list.items.len()).all(|index| over.field(&index.to_string()).is_some())
+            }
+            _ => false,
         };
-        let is_count = self
-            .declaration(address)
-            .is_some_and(|(module, item)| repetition(self.item(module, item)) == Repetition::Count);
         let lists =
-            count.origins().into_iter().filter_map(|it| if let Origin::Length(it) = it { Some(it) } else { None });
-        lists.filter(|list| is_count && is_counted(list)).collect()
+            over.origins().into_iter().filter_map(|it| if let Origin::Length(it) = it { Some(it) } else { None });
+        lists.filter(|list| is_counted(list)).collect()
     }
 
     /// Whether each key of the address is of the kind that its block takes, as far as the blocks can be seen.

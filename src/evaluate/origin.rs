@@ -18,7 +18,7 @@ pub enum Origin {
     Module(Arc<str>),
     /// An attribute of an instance, which only its provider knows.
     Attribute(Arc<Address>, Arc<str>),
-    /// The length of a list.
+    /// The length of a list, or its positions as the keys of a map.
     Length(Arc<CountedList>),
 }
 

@@ -117,11 +117,11 @@ impl Change {
         }
     }
 
-    /// Whether `count` made the instance, on its block or on a module call above it.
+    /// Whether its key, or that of a module call above it, may be a position in a list.
     pub fn is_counted(&self) -> bool {
         self.address.iter().any(|address| {
             let mut keys = address.module.iter().map(|step| &step.key).chain([&address.key]);
-            keys.any(|key| matches!(key, Some(Key::Index(_))))
+            keys.any(|key| key.as_ref().and_then(Key::position).is_some())
         })
     }
 }

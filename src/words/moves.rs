@@ -32,7 +32,7 @@ pub fn why_shifted(shift: &Shift) -> Text {
         );
     }
     text!(
-        "Terraform tells counted instances apart by position alone. In the list, {moved}, but state still has the old \
+        "Terraform tells these instances apart by position alone. In the list, {moved}, but state still has the old \
          order, so objects that should stay are changed or destroyed.",
         moved = listed(shift.moved().map(|(old, new)| text!("the item that was [{old}] is now [{new}]", old, new)))
     )
@@ -59,7 +59,7 @@ pub fn advice(remedy: &Remedy) -> Advice {
     match remedy {
         Remedy::MoveItems { shift, numbered } => move_items(shift, numbered),
         Remedy::MoveRenamed(renames) => move_renamed(renames),
-        Remedy::UseForEach { moves, has_moved_blocks } => use_for_each(moves, *has_moved_blocks),
+        Remedy::UseForEach { moves, has_moved_blocks, has_count } => use_for_each(moves, *has_moved_blocks, *has_count),
     }
 }
 
@@ -71,7 +71,10 @@ pub fn assumption(assumption: &Assumption) -> Text {
             indexes = listed(indexes.iter().copied().map(index))
         ),
         Assumption::OnlyCounters(counters) => {
-            text!("The list is used by {counters}, and by nothing else with <count>.", counters = listed(counters))
+            text!(
+                "The list is used by {counters}, and by nothing else with <count> or <for_each>.",
+                counters = listed(counters)
+            )
         }
         Assumption::Defaults(variables) => text!(
             "{variables} {has} in the real run. With another value these commands would destroy the wrong objects, so \
@@ -119,10 +122,7 @@ fn move_items(shift: &Shift, numbered: &[Address]) -> Advice {
             )
         }),
         (!numbered.is_empty()).then(|| {
-            text!(
-                "{blocks} may still change, where <count.index> itself is part of a value.",
-                blocks = listed(numbered)
-            )
+            text!("{blocks} may still change, where the index itself is part of a value.", blocks = listed(numbered))
         }),
         (shift.basis == Basis::Plan)
             .then(|| text!("Plan again afterwards: a saved plan is stale once state has changed.")),
@@ -139,8 +139,12 @@ fn move_renamed(renames: &[Rename]) -> Advice {
     }
 }
 
-fn use_for_each(moves: &[(Address, Address)], has_moved_blocks: bool) -> Advice {
-    let summary = text!("Use <for_each>, keyed by name, in place of <count>.");
+fn use_for_each(moves: &[(Address, Address)], has_moved_blocks: bool, has_count: bool) -> Advice {
+    let summary = if has_count {
+        text!("Use <for_each>, keyed by name, in place of <count>.")
+    } else {
+        text!("Key <for_each> by name, and not by position.")
+    };
     if moves.is_empty() {
         return Advice { summary, ..Advice::default() };
     }

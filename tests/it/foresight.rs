@@ -196,6 +196,34 @@ fn a_shifted_list_is_a_warning() {
     assert!(warning.ends_with("aws_iam_user.q[2] will be destroyed though it is meant to stay"), "{warning}");
 }
 
+#[test]
+fn a_for_each_that_is_keyed_by_position_shifts_too() {
+    let queues = |keys: &str, names: &str| {
+        format!(
+            "locals {{ names = [{names}] }}\n\
+             resource \"aws_sqs_queue\" \"q\" {{\n for_each = {{ {keys} }}\n name = each.value\n}}\n\
+             resource \"aws_sqs_queue_policy\" \"p\" {{\n for_each = aws_sqs_queue.q\n queue_url = each.value.id\n}}\n"
+        )
+    };
+    let warnings = |keys| change(&queues(keys, "\"red\", \"blue\""), &queues(keys, "\"blue\"")).warnings;
+    for keys in [
+        "for i, name in local.names : i => name",
+        "for i, name in local.names : tostring(i) => name",
+        "for i in range(length(local.names)) : i => local.names[i]",
+    ] {
+        let warning = warnings(keys).remove(0);
+        assert!(warning.headline.contains("removed from local.names"), "{keys}");
+        let moves: Vec<_> = warning.fixes[0].commands.iter().map(|words| words[3..].join(" ")).collect();
+        let expected = ["aws_sqs_queue.q", "aws_sqs_queue_policy.p"]
+            .map(|block| [(0, 2), (1, 0)].map(|(from, to)| format!("{block}[\"{from}\"] {block}[\"{to}\"]")));
+        assert_eq!(moves, expected.concat(), "{keys}");
+        assert!(warning.prevention.unwrap().summary.contains("not by position"));
+    }
+    // A name, and a number that is no position, stay with their item.
+    assert!(warnings("for name in local.names : name => name").is_empty());
+    assert!(warnings("for name in local.names : length(name) - 3 => name").is_empty());
+}
+
 /// The warning for a list that loses its first item, with a block that counts over it.
 fn shift(first: &str, items: &str, argument: &str, others: &str) -> Finding {
     let revision = |items: String| {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shift::at;
 use super::{Basis, Rename, Shift};
 use crate::edit::{Declared, Edits, NewBlock};
 use crate::findings::{Context, Fix};
@@ -18,7 +17,7 @@ pub const MOST_BLOCKS: usize = 40;
 
 #[derive(Clone)]
 pub enum Remedy {
-    /// Move a shifted list's items to their new indexes in state. `numbered` blocks put `count.index` into a value.
+    /// Move a shifted list's items to their new indexes in state. `numbered` blocks put their index into a value.
     MoveItems {
         shift: Arc<Shift>,
         numbered: Vec<Address>,
@@ -28,6 +27,7 @@ pub enum Remedy {
     UseForEach {
         moves: Vec<(Address, Address)>,
         has_moved_blocks: bool,
+        has_count: bool,
     },
 }
 
@@ -59,7 +59,7 @@ pub fn move_items(context: &Context, shift: &Arc<Shift>) -> Fix<Remedy, Assumpti
     }
     fix.assumptions.extend((!shift.defaults.is_empty()).then(|| Assumption::Defaults(shift.defaults.clone())));
     if shift.basis != Basis::Guess {
-        let removed = shift.counters.iter().flat_map(|counter| shift.removed().map(|index| at(counter, index)));
+        let removed = shift.counters.iter().flat_map(|counter| shift.removed().map(|index| shift.at(counter, index)));
         fix.effects.destroys = removed.collect();
     }
     fix
@@ -89,9 +89,10 @@ pub fn use_for_each(context: &Context, shift: &Shift) -> Fix<Remedy, Assumption>
     let key = |index: usize| shift.labels.get(&index).cloned().unwrap_or_else(|| format!("NAME_OF_ITEM_{index}"));
     let is_short = shift.list.is_some() && shift.counters.len() * indexes.len() <= MOST_BLOCKS;
     let pairs = shift.counters.iter().filter(|_| is_short).cartesian_product(indexes);
-    let moves = pairs.map(|(counter, index)| (at(counter, index), counter.instance(Some(Key::Text(key(index))))));
+    let moves = pairs.map(|(counter, index)| (shift.at(counter, index), counter.instance(Some(Key::Text(key(index))))));
     let has_moved_blocks = context.release().has(Switch::MovedBlocks);
-    Fix::new(Remedy::UseForEach { moves: moves.collect(), has_moved_blocks })
+    let has_count = shift.keyed.len() < shift.counters.len();
+    Fix::new(Remedy::UseForEach { moves: moves.collect(), has_moved_blocks, has_count })
 }
 
 fn state_moves(context: &Context, moves: impl IntoIterator<Item = (Address, Address)>) -> Vec<Command> {
@@ -99,11 +100,12 @@ fn state_moves(context: &Context, moves: impl IntoIterator<Item = (Address, Addr
     moves.into_iter().map(|(from, to)| command::new(tool, &["state", "mv"], [(&from).into(), (&to).into()])).collect()
 }
 
-/// Whether `count.index` is used for anything but picking an item.
+/// Whether its index is used for anything but picking an item.
 fn uses_own_index(config: &Config, counter: &Address) -> bool {
     Declared::find(config, counter).is_some_and(|declared| {
         let text = declared.text(declared.item.span);
-        text.match_indices("count.index").any(|(at, name)| {
+        let index = if declared.block.body.value("count").is_some() { "count.index" } else { "each.key" };
+        text.match_indices(index).any(|(at, name)| {
             let (before, after) = (text[..at].trim_end(), text[at + name.len()..].trim_start());
             let in_element = || before.lines().last().is_some_and(|line| line.contains("element("));
             !(before.ends_with('[') && after.starts_with(']')

@@ -1,6 +1,6 @@
 //! A counted list whose items changed index, and the moves that follow them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -13,6 +13,8 @@ use crate::terraform::address::{Address, Key};
 pub struct Shift {
     /// The resources and module calls that count over the list, without their last key, sorted.
     pub counters: Vec<Address>,
+    /// Those of them that have a `for_each` keyed by position, in place of `count`.
+    pub keyed: BTreeSet<Address>,
     /// For each index in state, the index that its item has now; `None` if it was removed.
     pub new_index: Vec<Option<usize>>,
     /// No object has this index or a later one, before or after the change.
@@ -109,13 +111,18 @@ impl Shift {
 
     /// Each old and new address, in the order in which to move them.
     pub fn moves(&self) -> Vec<(Address, Address)> {
-        let pairs = self.counters.iter().map(|it| self.in_state.get(it).unwrap_or(it)).cartesian_product(self.steps());
+        let at = |counter, index| self.in_state.get(counter).unwrap_or(counter).instance(self.key(counter, index));
+        let pairs = self.counters.iter().cartesian_product(self.steps());
         pairs.map(|(counter, (from, to))| (at(counter, from), at(counter, to))).collect()
     }
-}
 
-pub fn at(counter: &Address, index: usize) -> Address {
-    counter.instance(Some(Key::Index(index as u64)))
+    pub fn at(&self, counter: &Address, index: usize) -> Address {
+        counter.instance(self.key(counter, index))
+    }
+
+    pub fn key(&self, counter: &Address, index: usize) -> Option<Key> {
+        Some(Key::of_position(index, self.keyed.contains(counter)))
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fix::MOST_BLOCKS;
-use super::shift::at;
 use super::{Basis, Shift, from_plan, from_state};
 use crate::edit::Declared;
 use crate::evaluate::{CountedList, Evaluator, Origin, Value};
@@ -17,13 +16,15 @@ use crate::model::plan::{Change, Plan};
 use crate::model::state::{State, StoredObject};
 use crate::rebuild::apply::Stored;
 use crate::secrets::{self, Secrets};
-use crate::terraform::address::{Address, Object};
+use crate::terraform::address::{Address, Key, Object};
 
 /// What is known of every counted block.
 #[derive(Default)]
 pub struct Shifts {
     found: Vec<Arc<Shift>>,
     by_counter: FxHashMap<Address, Items>,
+    /// The counters that have `for_each`.
+    keyed: FxHashSet<Address>,
 }
 
 /// What became of the items that a block counts over.
@@ -35,14 +36,27 @@ enum Items {
     Unmatched(Arc<(Option<Arc<CountedList>>, Vec<Address>)>),
 }
 
-/// A resource or module call with `count`, and what lies under each of its indexes.
+/// A resource or module call whose keys are positions, and what lies under each of them.
 pub struct Counter<'a> {
     pub address: Address,
+    /// It has `for_each`, and not `count`.
+    is_keyed: bool,
     pub objects: Vec<(usize, &'a StoredObject)>,
     pub changes: Vec<(usize, &'a Change)>,
 }
 
 impl Counter<'_> {
+    fn at(&self, index: usize) -> Address {
+        self.address.instance(Some(Key::of_position(index, self.is_keyed)))
+    }
+
+    /// The keys of a `for_each` may be ports or priorities. Positions leave no gap, and come from a list.
+    fn has_positions(&self, evaluator: Option<&Evaluator>) -> bool {
+        let indexes = self.objects.iter().map(|it| it.0).chain(self.changes.iter().map(|it| it.0));
+        let has_no_gap = || indexes.sorted().dedup().tuple_windows().all(|(index, next)| index + 1 == next);
+        !self.is_keyed || has_no_gap() && evaluator.is_none_or(|it| !it.counted_lists(&self.at(0)).is_empty())
+    }
+
     /// How many instances it had before the change, where that shows.
     pub fn old_length(&self) -> Option<usize> {
         self.objects.iter().map(|(index, _)| index + 1).max().or_else(|| from_plan::old_length(self))
@@ -66,10 +80,12 @@ impl Shifts {
 
     /// `state` has the addresses that the plan will see.
     pub fn find(context: &Context, state: Option<&State>, plan: Option<&Plan>) -> Shifts {
-        let counters = counters(state, plan);
-        let by_plan = if plan.is_some_and(|plan| plan.complete) { Basis::Plan } else { Basis::PartOfPlan };
-        let (mut shifts, mut found) = (Shifts::default(), Vec::new());
         let evaluator = context.config.map(Evaluator::new);
+        let mut counters = counters(state, plan);
+        counters.retain(|counter| counter.has_positions(evaluator.as_ref()));
+        let by_plan = if plan.is_some_and(|plan| plan.complete) { Basis::Plan } else { Basis::PartOfPlan };
+        let keyed = counters.iter().filter(|it| it.is_keyed).map(|it| it.address.clone()).collect();
+        let (mut shifts, mut found) = (Shifts { keyed, ..Shifts::default() }, Vec::new());
         if let Some(evaluator) = &evaluator {
             for (list, counters) in groups(evaluator, &counters) {
                 let addresses = || counters.iter().map(|counter| counter.address.clone());
@@ -95,12 +111,14 @@ impl Shifts {
         found.extend(from_plan::without_lists(&open, by_plan));
         for mut shift in joined(found) {
             let members = counters.iter().filter(|counter| shift.counters.binary_search(&counter.address).is_ok());
+            shift.keyed = members.clone().filter(|it| it.is_keyed).map(|it| it.address.clone()).collect();
             shift.in_state = members.filter_map(|it| Some((it.address.clone(), it.in_state()?))).collect();
             let is_left = |counter: &&Counter| evaluator.as_ref().is_some_and(|it| goes_with(it, counter, &shift));
-            let left = counters.iter().filter(is_left).map(|counter| counter.address.clone());
-            let is_counted = |address: &Address| evaluator.iter().any(|it| !it.counted_lists(address).is_empty());
-            shift.unmatched =
-                left.filter(|address| !shift.counters.contains(address) && !is_counted(address)).collect();
+            let is_counted =
+                |counter: &Counter| evaluator.iter().any(|it| !it.counted_lists(&counter.at(0)).is_empty());
+            let left =
+                counters.iter().filter(is_left).filter(|it| !shift.counters.contains(&it.address) && !is_counted(it));
+            shift.unmatched = left.map(|counter| counter.address.clone()).collect();
             shift.labels = labels(context, &shift).unwrap_or_default();
             shifts.add(shift);
         }
@@ -137,7 +155,8 @@ impl Shifts {
         leaving: impl Iterator<Item = &'a Address>,
     ) -> Option<Shift> {
         let innermost = |address: &Address| {
-            address.counters().last().filter(|(counter, _)| !matches!(self.items(counter), Some(Items::InPlace)))
+            let counted = address.counters().filter(|(counter, _)| !address.has_text_key_in(counter));
+            counted.last().filter(|(counter, _)| !matches!(self.items(counter), Some(Items::InPlace)))
         };
         let (changing, leaving): (Vec<_>, Vec<_>) =
             (changing.filter_map(innermost).collect(), leaving.filter_map(innermost).collect());
@@ -163,6 +182,7 @@ impl Shifts {
         });
         Some(Shift {
             counters: known.map_or_else(|| seen.sorted().dedup().cloned().collect(), |known| known.1.clone()),
+            keyed: known.iter().flat_map(|known| &known.1).filter(|it| self.keyed.contains(*it)).cloned().collect(),
             new_index,
             first_free: last + 1,
             list: known.and_then(|known| known.0.clone()),
@@ -178,7 +198,7 @@ type Group<'c, 'a> = (Option<Arc<CountedList>>, Vec<&'c Counter<'a>>);
 fn groups<'c, 'a>(evaluator: &Evaluator, counters: &'c [Counter<'a>]) -> Vec<Group<'c, 'a>> {
     let (mut groups, mut group_of) = (Vec::<Group>::new(), FxHashMap::default());
     for counter in counters {
-        let lists = evaluator.counted_lists(&counter.address);
+        let lists = evaluator.counted_lists(&counter.at(0));
         let of_lists =
             lists.iter().map(|it| ((it.name.clone(), Value::list(it.items.clone()).fingerprint()), Some(it.clone())));
         let written = || {
@@ -207,8 +227,7 @@ fn of_list(
     counters: &[&Counter],
     by_plan: Basis,
 ) -> Option<Shift> {
-    let arguments =
-        |index| Value::list(counters.iter().map(|counter| evaluator.arguments(&at(&counter.address, index))));
+    let arguments = |index| Value::list(counters.iter().map(|counter| evaluator.arguments(&counter.at(index))));
     let items = match &list {
         Some(list) => list.items.clone(),
         None => (0..evaluator.repetition(&counters[0].address).to_index().filter(|&it| it <= limits::CYCLE_NAMES)?)
@@ -240,11 +259,11 @@ fn goes_by_position(evaluator: &Evaluator, shift: &Shift, counter: &Counter, all
     let fits = |old: usize, new: usize| {
         let texts = objects.get(&old).into_iter().flatten().flat_map(|object| object.values.texts());
         let texts: FxHashSet<&str> = texts.map(|text| &**text).collect();
-        evaluator.arguments(&at(&counter.address, new)).words().iter().all(|word| texts.contains(word))
+        evaluator.arguments(&counter.at(new)).words().iter().all(|word| texts.contains(word))
     };
     let reads = |user: &Counter, used: &Counter| {
         let is_used = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if source.counters().any(|(it, _)| it == used.address));
-        evaluator.arguments(&at(&user.address, 0)).origins().iter().any(is_used)
+        evaluator.arguments(&user.at(0)).origins().iter().any(is_used)
     };
     shift.moved().all(|(_, new)| new >= shift.new_index.len() || fits(new, new))
         && shift.moved().any(|(old, new)| !fits(old, new))
@@ -257,7 +276,7 @@ fn goes_with(evaluator: &Evaluator, counter: &Counter, shift: &Shift) -> bool {
     let is_moved = |origin: &Origin| matches!(origin, Origin::Attribute(source, _) if shift.index_of(source).is_some());
     evaluator.repetition(&counter.address).origins().iter().any(is_length)
         || counter.old_length() == Some(shift.new_index.len())
-            && evaluator.arguments(&at(&counter.address, 0)).origins().iter().any(is_moved)
+            && evaluator.arguments(&counter.at(0)).origins().iter().any(is_moved)
 }
 
 /// Those of the first items, and of the first that moved.
@@ -286,18 +305,26 @@ fn joined(shifts: Vec<Shift>) -> Vec<Shift> {
 
 /// Sorted by address.
 fn counters<'a>(state: Option<&'a State>, plan: Option<&'a Plan>) -> Vec<Counter<'a>> {
-    let mut members: BTreeMap<Address, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    let mut members: BTreeMap<(Address, bool), (Vec<_>, Vec<_>)> = BTreeMap::new();
     let objects = state.into_iter().flat_map(|state| &state.objects);
     for object in objects.filter(|object| object.deposed.is_none() && object.address.is_managed()) {
         for (counter, index) in object.address.counters() {
-            members.entry(counter).or_default().0.push((index, object));
+            let is_keyed = object.address.has_text_key_in(&counter);
+            members.entry((counter, is_keyed)).or_default().0.push((index, object));
         }
     }
     for change in plan.into_iter().flat_map(|plan| &plan.changes).filter(|change| change.deposed.is_none()) {
-        for (counter, index) in change.address.iter().filter(|it| it.is_managed()).flat_map(Address::counters) {
-            members.entry(counter).or_default().1.push((index, change));
+        let Some(address) = change.address.as_ref().filter(|it| it.is_managed()) else { continue };
+        for (counter, index) in address.counters() {
+            let is_keyed = address.has_text_key_in(&counter);
+            members.entry((counter, is_keyed)).or_default().1.push((index, change));
         }
     }
-    let counters = members.into_iter().map(|(address, (objects, changes))| Counter { address, objects, changes });
+    let counters = members.into_iter().map(|((address, is_keyed), (objects, changes))| Counter {
+        address,
+        is_keyed,
+        objects,
+        changes,
+    });
     counters.filter(|counter| counter.old_length().is_none_or(|length| length <= limits::CYCLE_NAMES)).collect()
 }

@@ -14,6 +14,20 @@ pub enum Key {
 }
 
 impl Key {
+    /// The key for a position in a list: a number under `count`, and a string under `for_each`.
+    pub(crate) fn of_position(index: usize, is_text: bool) -> Key {
+        if is_text { Key::Text(index.to_string()) } else { Key::Index(index as u64) }
+    }
+
+    /// The position that it may stand for.
+    pub(crate) fn position(&self) -> Option<usize> {
+        match self {
+            Key::Index(index) => Some(*index as usize),
+            Key::Text(text) => text.parse().ok().filter(|index: &usize| index.to_string() == *text),
+            Key::Unknown => None,
+        }
+    }
+
     /// Reads `[...]` from the start of `text`, and returns what follows too.
     pub(super) fn parse(text: &str) -> Option<(Key, &str)> {
         let inner = text.strip_prefix('[')?;

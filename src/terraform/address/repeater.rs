@@ -33,12 +33,14 @@ impl Address {
         self.up_to(place).with_key_at(place, None)
     }
 
-    /// Each module call or resource that counts this instance, outermost first, with its index there.
+    /// Each module call or resource in which this instance's key may be a position, outermost first, with that.
     pub(crate) fn counters(&self) -> impl Iterator<Item = (Address, usize)> {
-        (0..self.places()).filter_map(|place| match self.key_at(place) {
-            Some(&Key::Index(index)) => Some((self.repeater(place), index as usize)),
-            _ => None,
-        })
+        (0..self.places()).filter_map(|place| self.key_at(place)?.position().map(|index| (self.repeater(place), index)))
+    }
+
+    /// Whether its key in that module call or resource is from `for_each`.
+    pub(crate) fn has_text_key_in(&self, counter: &Address) -> bool {
+        matches!(self.key_at(counter.places() - 1), Some(Key::Text(_)))
     }
 
     /// One instance of this module call or resource.

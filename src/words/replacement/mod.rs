@@ -230,7 +230,7 @@ fn what_happened(subject: &Subject) -> Text {
              not store such a value, every plan replaces the object again."
         }
         Cause::IndexShift => {
-            "With <count>, an object is tied to its place in the list. This one is given the values of another item, \
+            "Its key ties an object to its place in the list. This one is given the values of another item, \
              or its own go to another place, as when an item before it is removed or added."
         }
         Cause::Tainted => {

@@ -279,3 +279,39 @@ fn every_one_of_many_replacements_has_a_finding() {
     assert_eq!(last.headline, "a_b.n499 will be replaced because `name` changes");
     assert!(last.follows_another() && replacement(last).attributes == ["name"]);
 }
+
+#[test]
+fn a_plan_shows_a_shift_of_keys_that_are_positions() {
+    let moved = |keys: [&str; 3]| {
+        let change = |key, old, new| {
+            replaced(
+                &format!("a_b.c[\"{key}\"]"),
+                &format!("      ~ name = \"{old}\" -> \"{new}\" # forces replacement"),
+            )
+        };
+        let gone = format!(
+            "  # a_b.c[\"{}\"] will be destroyed\n  - resource \"a_b\" \"c\" {{\n      - name = \"blue\" -> null\n    }}\n\n",
+            keys[2]
+        );
+        let plan = whole_plan(&[change(keys[0], "red", "green"), change(keys[1], "green", "blue"), gone], 2, 3);
+        let fix = explain(&[&plan], &[]).findings.remove(0).fixes.remove(0);
+        fix.commands.iter().map(|words| words[3..].join(" ").replace("a_b.c", "")).collect::<Vec<_>>()
+    };
+    assert_eq!(moved(["0", "1", "2"]), [r#"["0"] ["3"]"#, r#"["1"] ["0"]"#, r#"["2"] ["1"]"#]);
+    assert!(moved(["100", "200", "300"]).is_empty());
+}
+
+#[test]
+fn a_cascade_is_followed_through_each_value() {
+    let config = "resource \"a_host\" \"h\" {\n for_each = var.hosts\n}\nvariable \"hosts\" {}\n\
+                  resource \"a_disk\" \"d\" {\n for_each = a_host.h\n host = each.value.id\n key = uuid()\n}\n";
+    let source = |argument: &str| {
+        let host = replaced("a_host.h[\"x\"]", "      ~ size = 1 -> 2 # forces replacement");
+        let disk = format!("      ~ {argument} = \"h\" -> (known after apply) # forces replacement");
+        let plan = whole_plan(&[replaced("a_disk.d[\"x\"]", &disk), host], 2, 2);
+        let report = explain(&[&plan], &[("main.tf", config)]);
+        replacement(replacement_of(&report, "a_disk.d[\"x\"]")).cascade.first().map(|step| step.address.to_string())
+    };
+    assert_eq!(source("host").as_deref(), Some("a_host.h[\"x\"]"));
+    assert_eq!(source("key"), None);
+}

@@ -11,7 +11,7 @@ use super::roles::Roles;
 use super::survivors;
 use crate::findings::moves::{Rename, Shift};
 use crate::rebuild::apply::{Facts, Fate, Instance, Refresh};
-use crate::terraform::address::{Address, Key, Node};
+use crate::terraform::address::{Address, Node};
 
 /// What becomes of an object at the address that it is moved to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +102,7 @@ fn unshifted<'a>(facts: &Facts<'a>, shift: &Shift, replaced: &BTreeSet<u32>) -> 
             instances.push(instance.clone());
             continue;
         };
-        let at = |index| Arc::new(instance.address.with_key_at(counter.places() - 1, Some(Key::Index(index as u64))));
+        let at = |index| Arc::new(instance.address.with_key_at(counter.places() - 1, shift.key(&counter, index)));
         let Some(&new) = shift.new_index.get(old).filter(|_| instance.object.is_some()) else { continue };
         let is_replaced = replaced.contains(&instance.block);
         let fate = match new {

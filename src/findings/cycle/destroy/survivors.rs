@@ -67,14 +67,16 @@ fn has_new_literal(body: &Body, instance: &Instance) -> bool {
 /// Whether an argument draws on a counted block without picking its own item, and so changes with the list's length.
 fn takes_whole_list(facts: &Facts, instance: &Instance, declared: &Declared, counted: &BTreeSet<u32>) -> bool {
     let (blocks, graph) = (facts.blocks, facts.blocks.graph);
-    let vertex = blocks.get(instance.block).vertex.filter(|_| matches!(instance.address.key, Some(Key::Index(_))));
+    let vertex =
+        blocks.get(instance.block).vertex.filter(|_| instance.address.key.as_ref().and_then(Key::position).is_some());
     let leads_to_list = |to: u32| sources(facts, to).iter().any(|block| counted.contains(block));
     vertex.into_iter().flat_map(|vertex| graph.arcs_from(vertex)).any(|arc| {
         let Some((_, _, reference)) = arc.reference.map(|id| graph.config.reference(id)) else { return false };
         let Written::Argument(argument) = declared.written(reference.argument.split('.')) else { return false };
         let entries = argument.value.as_object().into_iter().flatten().map(|(_, value)| value.span);
         let holder = { entries }.find(|span| span.range().contains(&reference.span.range().start));
-        let picks_own_item = declared.text(holder.unwrap_or(argument.span)).contains("count.index");
+        let text = declared.text(holder.unwrap_or(argument.span));
+        let picks_own_item = text.contains("count.index") || text.contains("each.");
         reference.role == Role::Argument && !picks_own_item && leads_to_list(arc.to)
     })
 }
