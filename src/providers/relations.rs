@@ -2,8 +2,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use super::table::{Table, canonical};
+
 /// One line for each type, sorted: the type, then the types that it refers to, without the provider's prefix.
 const TABLE: &str = include_str!("relations.txt");
+
+pub(super) static AWAITED: Table = Table::new(include_str!("data/awaited.txt"));
 
 /// Data sources that describe the caller, and take no arguments to speak of.
 const SURROUNDINGS: [&str; 10] = [
@@ -61,6 +65,16 @@ const ACROSS_PROVIDERS: [(&str, &str); 6] = [
     ("helm_release", "_node_group"),
     ("helm_release", "_node_pool"),
 ];
+
+/// Whether one type is known to need a `depends_on` for another.
+pub fn awaits(waiter: &str, awaited: &str) -> bool {
+    AWAITED.rows(waiter).flatten().any(|name| name == canonical(awaited))
+}
+
+/// Whether an object that is named in the settings of another has to exist first, as what a chart's pods use does.
+pub fn needs_what_it_names(user: &str, named: &str) -> bool {
+    user == "helm_release" && provider_name(named) == "kubernetes"
+}
 
 impl Relation {
     pub fn between(first: &str, second: &str) -> Relation {

@@ -6,6 +6,7 @@ use super::lifecycle::{CONDITIONAL, DEFAULTS, HOLDERS, PERPETUAL};
 use super::naming::{KEYS, NAMES};
 use super::parts::PARTS;
 use super::pattern::{IDENTIFIERS, IMPORTS, pieces};
+use super::relations::AWAITED;
 use super::table::Table;
 use super::*;
 
@@ -87,7 +88,9 @@ fn names_and_lifecycles_fit_the_schemas() {
         let arguments = Providers::default().defaults(name).map(|(argument, _)| argument).collect::<Vec<_>>();
         unless(arguments, |name| takes(block, name) && block.get(name).is_some_and(|it| it.computed))
     });
-    check(&HOLDERS, |_, _, words| unless(words.iter().copied(), |name| schema(name).is_some()));
+    for table in [&HOLDERS, &AWAITED] {
+        check(table, |_, _, words| unless(words.iter().copied(), |name| schema(name).is_some()));
+    }
 }
 
 #[test]

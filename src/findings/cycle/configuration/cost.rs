@@ -14,6 +14,8 @@ pub const SPLIT: u32 = 145;
 /// Its author wrote a comment on why it is there, or picked out one instance.
 pub const EXPLAINED_DEPENDS_ON: u32 = 155;
 pub const DROP_LABEL: u32 = 160;
+/// Its type is known to need it.
+pub const KNOWN_DEPENDS_ON: u32 = 165;
 /// The value is kept, but an order that may have mattered is not.
 pub const UNORDERED: u32 = 168;
 pub const WHOLE_MODULE: u32 = 172;

@@ -10,7 +10,7 @@ use crate::graph::{Component, Digraph};
 use crate::model::config::{Config, ItemKind, ReferenceId, Role};
 use crate::model::syntax::{Attribute, ExprKind};
 use crate::providers::arguments::{self, Need};
-use crate::providers::relations::Relation;
+use crate::providers::relations::{self, Relation};
 use crate::providers::{self, Kind, Part};
 use crate::terraform::address::{Address, Object, Phase};
 
@@ -139,11 +139,13 @@ impl<'a> Flow<'a> {
         let all_read =
             |is: fn(&str) -> bool| !producers.is_empty() && producers.iter().all(|it| it.attribute().is_some_and(is));
         let (is_host, is_name) = (all_read(arguments::is_host), all_read(arguments::is_given_name));
+        let needs_it = |user: &str| types.iter().any(|named| relations::needs_what_it_names(user, named));
         let need = |consumer: &Site| {
             let argument = &consumer.reference.argument;
             let is_meant = is_named_after_any(consumer, &types);
             match self.own_need(consumer) {
                 Need::Link if is_name && arguments::is_allow_list(argument) => Need::Mention,
+                Need::Mention if consumer.managed_type().is_some_and(needs_it) => Need::Unknown,
                 // A map of settings may have a key for the object, as with `ProjectName`.
                 Need::Mention
                     if is_meant

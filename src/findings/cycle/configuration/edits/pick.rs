@@ -44,15 +44,6 @@ pub fn entry<'e>(map: &'e Expr, key: &str) -> Option<&'e Expr> {
     entries.map_while(|(name, value)| Some((name.as_text()?, value))).find(|(name, _)| *name == key).map(|it| it.1)
 }
 
-/// The one map of a `merge` that is not written out, if none of the others has the key.
-pub fn only_holder<'e>(maps: &'e [Expr], key: &str) -> Option<&'e Expr> {
-    let lacks_key = |map: &Expr| {
-        map.as_object()
-            .is_some_and(|entries| entries.iter().all(|(name, _)| name.as_text().is_some_and(|it| it != key)))
-    };
-    maps.iter().filter(|map| !lacks_key(map)).exactly_one().ok()
-}
-
 /// The argument that `picks` lead to through single nested blocks, with its path and the picks that are left.
 pub fn given<'b, 'p>(mut block: &'b Block, mut picks: &'p [Pick]) -> Option<(String, &'b Expr, &'p [Pick])> {
     let mut path = String::new();

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::pick::{Pick, entry, only_holder, picked, without_guards};
+use super::pick::{Pick, entry, picked, without_guards};
 use super::term::Term;
 use crate::edit::{Declared, Edits};
 use crate::evaluate::Evaluator;
@@ -176,7 +176,9 @@ impl<'t, 'a> Tracer<'t, 'a> {
                 ("one", [list], [_, ..]) if !list.has_splat() => {
                     return self.select(scope, list, &[&[Pick::Index(Term::code("0"))], picks].concat());
                 }
-                ("merge", maps, [_, ..]) if let Some(map) = key.as_ref().and_then(|key| only_holder(maps, key)) => {
+                ("merge", maps, [_, ..])
+                    if let Some(map) = key.as_ref().and_then(|key| self.only_holder(scope, maps, key)) =>
+                {
                     return self.select(scope, map, picks);
                 }
                 ("coalesce", [first, others @ ..], []) if !is_home => {
@@ -212,6 +214,19 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let term = Term::rewritten(module, expr, |part| self.select(scope, part, &[]).map(Some));
         self.bound.truncate(outer_names);
         picked(term?, picks)
+    }
+
+    /// The one map of a `merge` that may have the key.
+    fn only_holder<'e>(&self, scope: &Scope, maps: &'e [Expr], key: &str) -> Option<&'e Expr> {
+        let module = self.module(scope)?;
+        let lacks_key = |map: &Expr| {
+            let local = map.as_address().filter(|name| name.starts_with("local."));
+            let local = local.and_then(|name| Declared::new(module, module.item(&name)?));
+            let written = local.as_ref().and_then(|it| it.block.body.attributes.first()).map_or(map, |it| &it.value);
+            let is_other = |(name, _): &(Expr, Expr)| name.as_text().is_some_and(|name| name != key);
+            written.as_object().is_some_and(|entries| entries.iter().all(is_other))
+        };
+        maps.iter().filter(|map| !lacks_key(map)).exactly_one().ok()
     }
 
     /// A splat counts as the only instance, which holds inside a guard.

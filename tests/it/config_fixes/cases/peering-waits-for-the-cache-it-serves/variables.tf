@@ -1,0 +1,3 @@
+variable "network_id" {
+  type = string
+}
