@@ -6,7 +6,7 @@ mod value;
 pub use path::{Path, Step};
 pub use value::{Hidden, Value};
 
-use crate::terraform::address::{Address, Key};
+use crate::terraform::address::Address;
 use crate::terraform::release::Release;
 
 #[derive(Clone, Debug, Default)]
@@ -119,9 +119,6 @@ impl Change {
 
     /// Whether its key, or that of a module call above it, may be a position in a list.
     pub fn is_counted(&self) -> bool {
-        self.address.iter().any(|address| {
-            let mut keys = address.module.iter().map(|step| &step.key).chain([&address.key]);
-            keys.any(|key| key.as_ref().and_then(Key::position).is_some())
-        })
+        self.address.as_ref().is_some_and(Address::is_counted)
     }
 }

@@ -106,7 +106,7 @@ pub fn find(context: &Context, foreseen: Option<&Forecast>) -> Found<Finding, Ga
         _ => {}
     }
     add_unreported(context, plan, &mut cycles, &mut gaps);
-    let is_counted = |node: &Node| node.phase.destroys() && node.address.counters().next().is_some();
+    let is_counted = |node: &Node| node.phase.destroys() && node.address.is_counted();
     let may_shift = cycles.iter().flat_map(|cycle| &cycle.component.nodes).any(is_counted);
     let shifts = if may_shift { Shifts::find(context, state, plan) } else { Shifts::default() };
     let alike = foreseen.or(forecast.as_ref()).map_or(&[][..], |forecast| &forecast.look_alikes);

@@ -53,8 +53,7 @@ fn with(forecast: &Forecast, is_wanted: impl Fn(Action) -> bool) -> impl Iterato
 
 fn shifted(context: &Context, forecast: &Forecast) -> Vec<Moved> {
     let destroyed = with(forecast, |action| action == Action::Delete || action.replaces()).collect_vec();
-    let is_counted = |address: &Address| address.counters().next().is_some();
-    if !destroyed.iter().copied().any(is_counted) {
+    if !destroyed.iter().copied().any(Address::is_counted) {
         return Vec::new();
     }
     let warning = |shift: &Arc<Shift>| {

@@ -73,9 +73,7 @@ impl<'c, 'a> Objects<'c, 'a> {
         if let Ok(((address, is_deposed), _)) = likely.exactly_one() {
             return found(address, *is_deposed || refusal.is_deposed, is_addressed);
         }
-        let blocks =
-            (0..context.graph.vertices.len() as u32).filter(|&vertex| context.graph.resource(vertex).is_some());
-        let blocks = blocks.map(|vertex| context.graph.address(vertex)).filter(|it| it.is_managed() && has_type(it));
+        let blocks = described.into_iter().flat_map(|type_name| context.graph.blocks_of_type(type_name));
         let object = match blocks.exactly_one() {
             Ok(block) if named.address.is_none() && self.stored.is_empty() => {
                 Failed { is_exact: false, ..Failed::at(block) }

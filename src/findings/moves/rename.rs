@@ -74,14 +74,12 @@ pub fn renames_in(context: &Context, state: Option<&State>, plan: &Plan, alike: 
 
 /// Without a plan: the one instance that has no object yet, and is given the unique name of the object at `old`.
 pub fn namesake(context: &Context, old: &Address) -> Option<Rename> {
-    let (graph, objects) = (context.graph, &context.clues.states.last()?.objects);
-    let argument = context.providers.naming(old.type_name()?)?.argument;
+    let (type_name, objects) = (old.type_name()?, &context.clues.states.last()?.objects);
+    let argument = context.providers.naming(type_name)?.argument;
     let object = objects.iter().find(|object| object.address == *old && object.deposed.is_none())?;
     let (attributes, evaluator) = (object.values.attributes(), Evaluator::new(context.config?));
     let name = attributes.get(argument)?.as_str()?;
-    let blocks = (0..graph.vertices.len() as u32).filter(|&vertex| graph.resource(vertex).is_some());
-    let blocks =
-        blocks.map(|vertex| graph.address(vertex)).filter(|it| it.is_managed() && it.type_name() == old.type_name());
+    let blocks = context.graph.blocks_of_type(type_name);
     let takes_name = |new: &Address| {
         evaluator.argument(new, argument).as_text() == Some(name)
             && may_be_in_place(context, object, new)

@@ -1,6 +1,6 @@
 //! Finds the lists that shifted: which blocks count over the same list, and then where its items went.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -111,7 +111,7 @@ impl Shifts {
         found.extend(from_plan::without_lists(&open, by_plan));
         for mut shift in joined(found) {
             let members = counters.iter().filter(|counter| shift.counters.binary_search(&counter.address).is_ok());
-            shift.keyed = members.clone().filter(|it| it.is_keyed).map(|it| it.address.clone()).collect();
+            shift.keyed = shifts.keyed_among(&shift.counters);
             shift.in_state = members.filter_map(|it| Some((it.address.clone(), it.in_state()?))).collect();
             let is_left = |counter: &&Counter| evaluator.as_ref().is_some_and(|it| goes_with(it, counter, &shift));
             let is_counted =
@@ -127,6 +127,10 @@ impl Shifts {
 
     fn items(&self, counter: &Address) -> Option<&Items> {
         self.by_counter.get(counter)
+    }
+
+    fn keyed_among(&self, counters: &[Address]) -> BTreeSet<Address> {
+        counters.iter().filter(|counter| self.keyed.contains(*counter)).cloned().collect()
     }
 
     fn add(&mut self, shift: Shift) {
@@ -182,7 +186,7 @@ impl Shifts {
         });
         Some(Shift {
             counters: known.map_or_else(|| seen.sorted().dedup().cloned().collect(), |known| known.1.clone()),
-            keyed: known.iter().flat_map(|known| &known.1).filter(|it| self.keyed.contains(*it)).cloned().collect(),
+            keyed: known.map(|known| self.keyed_among(&known.1)).unwrap_or_default(),
             new_index,
             first_free: last + 1,
             list: known.and_then(|known| known.0.clone()),

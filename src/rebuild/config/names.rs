@@ -94,6 +94,12 @@ impl ConfigGraph<'_> {
         }
     }
 
+    /// The `resource` blocks of one type.
+    pub fn blocks_of_type(&self, type_name: &str) -> impl Iterator<Item = Address> {
+        let blocks = (0..self.vertices.len() as u32).filter(|&vertex| self.resource(vertex).is_some());
+        blocks.map(|vertex| self.address(vertex)).filter(move |it| it.is_managed() && it.type_name() == Some(type_name))
+    }
+
     /// The provider configuration that a block uses.
     pub fn provider_of(&self, block: u32) -> Option<u32> {
         self.arcs_from(block).iter().find(|arc| arc.reason == Reason::Provider).map(|arc| arc.to)

@@ -38,6 +38,11 @@ impl Address {
         (0..self.places()).filter_map(|place| self.key_at(place)?.position().map(|index| (self.repeater(place), index)))
     }
 
+    /// Whether it has any such key.
+    pub(crate) fn is_counted(&self) -> bool {
+        (0..self.places()).any(|place| self.key_at(place).and_then(Key::position).is_some())
+    }
+
     /// Whether its key in that module call or resource is from `for_each`.
     pub(crate) fn has_text_key_in(&self, counter: &Address) -> bool {
         matches!(self.key_at(counter.places() - 1), Some(Key::Text(_)))

@@ -206,8 +206,7 @@ impl<'a> Flow<'a> {
     /// How the types that use the value usually stand to those that it comes from.
     pub fn relation(&self, site: &Site<'a>) -> Relation {
         let users = self.follow(site, Self::users, |site| site.managed_type().is_some());
-        let sources = self.producers(site);
-        let sources = sources.iter().flat_map(|it| self.named(it)).filter_map(Address::type_name).collect_vec();
+        let sources = self.producing_types(&self.producers(site));
         let pairs = users.iter().filter_map(Site::managed_type).cartesian_product(sources);
         let all = pairs.map(|(user, source)| Relation::between(user, source)).collect_vec();
         let mut firmest = [Relation::Refers, Relation::LeadsTo, Relation::Reversed].into_iter();

@@ -18,14 +18,16 @@ impl<'a> Tracer<'_, 'a> {
     /// The value of a condition in another module, if no variable of the root module can change it.
     pub(super) fn constant(&self, scope: &Scope, condition: &Expr) -> Option<bool> {
         let path = Address::parse(&self.flow.config.calls[scope.call as usize].path).module;
-        let value = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config)).value(&path, condition);
+        let value = self.evaluator().value(&path, condition);
         value.to_bool().filter(|_| value.defaults().is_empty() && !value.is_private() && self.site.id.call == 0)
     }
 
     pub(super) fn may_exist(&self, block: &str) -> bool {
-        let evaluator = self.evaluator.get_or_init(|| Evaluator::new(self.flow.config));
-        let count = evaluator.repetition(&Address::parse(block));
-        count.to_index() != Some(0)
+        self.evaluator().repetition(&Address::parse(block)).to_index() != Some(0)
+    }
+
+    fn evaluator(&self) -> &Evaluator<'a> {
+        self.evaluator.get_or_init(|| Evaluator::new(self.flow.config))
     }
 
     /// What a module makes of the value that it is given, by the variable's type and default.
